@@ -1,7 +1,7 @@
 const WIDTH = 30;
 const CLEAR_LINE = '\r\u001b[K';
 
-export interface ProgressBar {
+interface ProgressBar {
   /** Undefined where nobody would see the bar. */
   readonly update: ((fraction: number) => void) | undefined;
   clear(): void;

@@ -48,7 +48,7 @@ function meetingType(a: Value, b: Value): Type {
 }
 
 /** Undefined unless both are of one kind. Arrays and objects can be equal, but have no order. */
-export function compare(operator: string, a: Value, b: Value): Expr {
+function compare(operator: string, a: Value, b: Value): Expr {
   const type = meetingType(a, b);
   const by = (read: (value: Value) => Expr): Expr => sql(BOOLEAN, `$0 ${operator} $1`, read(a), read(b));
   const plainTests: Readonly<Record<string, Expr>> = {

@@ -21,7 +21,7 @@ import { UNRESOLVED, Unresolved } from './unresolved.ts';
 export type Evaluator = (json: FactoryValue, scope: FactoryContext['scope']) => FactoryValue;
 
 /** One step's use of a dataset. */
-export interface DatasetUse extends Pick<EndpointQuery, 'step' | 'role'> {
+interface DatasetUse extends Pick<EndpointQuery, 'step' | 'role'> {
   readonly dataset: Resource;
   /** The values in the flow's reference to the dataset, which may be expressions. */
   readonly passed: JsonObject;

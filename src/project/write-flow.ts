@@ -14,7 +14,7 @@ function groupOf({ kind }: Statement): (typeof GROUPS)[number] {
   return isNamed(kind, 'sink') ? 'sinks' : 'transformations';
 }
 
-export function formerName(renames: Renames, step: string): string | undefined {
+function formerName(renames: Renames, step: string): string | undefined {
   if (Object.hasOwn(renames, step)) return renames[step];
   return Object.values(renames).includes(step) ? undefined : step;
 }

@@ -16,7 +16,7 @@ export const code = (source: string) => ({ source });
 
 type Argument = string | number | boolean | null | { source: string };
 
-export function written(argument: Argument) {
+function written(argument: Argument) {
   if (typeof argument === 'string') return `'${argument.replace(/['\\]/g, '\\$&')}'`;
   return argument !== null && typeof argument === 'object' ? argument.source : String(argument);
 }

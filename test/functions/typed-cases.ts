@@ -13,9 +13,9 @@ import { useFlows } from '../support/flows.ts';
 import { workspace } from '../support/workspace.ts';
 
 /** An expression, its value, and perhaps its type. A decimal's value is its exact text, as is a long's past 2^53. */
-export type Case = readonly [expression: string, value: unknown, type?: string];
+type Case = readonly [expression: string, value: unknown, type?: string];
 
-export interface Setting {
+interface Setting {
   /** A flow whose last step is `Result`, around a list of `name = expression`. */
   script(columns: string): string;
   readonly csv: string;

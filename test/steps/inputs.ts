@@ -4,8 +4,8 @@ export const SEEDED = { seed: 20270102, numRuns: 30 };
 
 type Cell = string | number | null;
 
-export const maybe = <T>(values: fc.Arbitrary<T>) => fc.option(values, { freq: 4 });
-export const small = maybe(fc.integer({ min: -2, max: 2 }));
+const maybe = <T>(values: fc.Arbitrary<T>) => fc.option(values, { freq: 4 });
+const small = maybe(fc.integer({ min: -2, max: 2 }));
 
 /** Rows of a key and a value, each ending in its own position. */
 export const numberedRows = fc

@@ -31,7 +31,7 @@ export function declaredHeader(rows: readonly Cells[], declared: readonly string
   return most > names.size / 2 ? matches.indexOf(most) : undefined;
 }
 
-export interface HeaderGuess {
+interface HeaderGuess {
   /** The header's index among the rows, empty ones included. */
   readonly at: number;
   /** A later row that may as well be the header, with nothing to tell which is. */

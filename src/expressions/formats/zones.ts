@@ -5,7 +5,7 @@ import { INTEGER, STRING, TIMESTAMP } from '../types.ts';
 import { FormatError } from './format-error.ts';
 
 /** A region's name, or a fixed offset in minutes east of UTC. */
-export type Zone = string | number;
+type Zone = string | number;
 
 /** Java's three-letter ids. Most stand for a region, summer time included. */
 const SHORT_IDS: Readonly<Record<string, Zone>> = {

@@ -6,7 +6,7 @@ import { applyChanges, type Change, textAt } from './changes.ts';
 import { listIn, rewriteList } from './lists.ts';
 import { descendantsOf, stepOf, streamText } from './statements.ts';
 
-export interface ColumnRename {
+interface ColumnRename {
   /** The step that now gives the column its new name. */
   readonly step: string;
   readonly from: string;

@@ -36,7 +36,7 @@ export function setInputs(text: string, step: string, inputs: readonly string[])
 }
 
 /** Points each use of a stream at what `redirect` gives. An input that gets undefined is cut off. */
-export function redirectStreams(text: string, redirect: (stream: string) => string | undefined): string {
+function redirectStreams(text: string, redirect: (stream: string) => string | undefined): string {
   const changes = parseScript(text).statements.flatMap((statement) => {
     const inputs = statement.inputs.map((input) => redirect(input.text));
     const isSame = inputs.every((input, at) => input === statement.inputs[at]?.text);

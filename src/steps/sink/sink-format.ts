@@ -16,7 +16,7 @@ const COMPRESSIONS: Readonly<Record<FileFormatName, readonly Compression[]>> = {
 };
 
 /** What settles the options that a sink leaves out. */
-export interface FormatContext {
+interface FormatContext {
   readonly format: FileFormatName;
   /** The file's name, where there is one. */
   readonly name: string;

@@ -5,7 +5,7 @@ import { optionError, type SinkOptions, type SinkStep } from './sink-options.ts'
 const NAMING = ['partitionFileNames', 'filePattern', 'rowUrlColumn', 'rowFolderUrlColumn'] as const;
 
 /** A sink's folder, and the one file in it where the location names one. */
-export interface SinkPlace {
+interface SinkPlace {
   readonly folder: string;
   readonly file: string | undefined;
   /** The folder that `truncate` clears. */

@@ -49,7 +49,7 @@ export interface FileLocation {
   readonly format: FileFormatName | undefined;
 }
 
-export interface Located<Declared extends Options> {
+interface Located<Declared extends Options> {
   /** The script's options over the dataset's settings. */
   readonly options: OptionValues<Declared>;
   /** Undefined where the data cannot be reached; the reason has been reported. */
