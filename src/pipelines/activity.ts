@@ -2,7 +2,7 @@ import type { Fence } from '../connectors/fence.ts';
 import type { FactoryObject, FactoryValue } from '../factory-expressions/values.ts';
 import type { Project } from '../project/project.ts';
 import type { RunReport } from '../run/run-flow.ts';
-import type { FlowDefinition, Problem } from '../steps/support/catalog.ts';
+import type { EngineChoice, FlowDefinition, Problem } from '../steps/support/catalog.ts';
 import type { ParameterValue } from '../steps/support/flow-context.ts';
 import type { Evaluate, Fields, Settings } from './fields.ts';
 import type { Activity, Pipeline } from './pipeline.ts';
@@ -13,6 +13,7 @@ export interface FlowCall {
   /** How many rows to fetch of each cache sink that has `output: true`. */
   readonly cachedRows?: number;
   readonly checkpointKey?: string;
+  readonly engine?: EngineChoice['engine'];
 }
 
 /** One round of a loop. Only a round of `ForEach` has an item, and keeps its activities' outputs to itself. */

@@ -66,7 +66,7 @@ function librariesOf({ flows }: Project, { libraries }: FlowSource): Catalog['li
   return entries.flatMap((entry) => soundContent(entry) ?? []).filter(({ kind }) => kind === 'library');
 }
 
-function engineChoiceOf({ root, settings: { engine, sparkUrl, sparkFolder } }: Project): EngineChoice {
+export function engineChoiceOf({ root, settings: { engine, sparkUrl, sparkFolder } }: Project): EngineChoice {
   return {
     engine,
     sparkFolder: sparkFolder && resolve(root, sparkFolder),

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { UsageError } from '../errors.ts';
 import type { Value } from '../expressions/expr.ts';
 import { didYouMean } from '../script/suggest.ts';
@@ -123,6 +124,10 @@ function layersIn(file: string): { base: Settings; environments: Map<string, Set
     },
   );
   return { base, environments: new Map(environments) };
+}
+
+export function environmentsIn(file: string): ReadonlyMap<string, Settings> {
+  return existsSync(file) ? layersIn(file).environments : new Map();
 }
 
 /** Connections are keyed in lower case, as ADF's names ignore case. */

@@ -16,17 +16,31 @@ export class Engines {
     this.usual = usual;
   }
 
-  /** A call's own choice comes first, then the session's, then the project's. With `onlyChecks`, Spark needs no URL. */
-  async chosen(own: EngineChoice, project: EngineChoice = {}, onlyChecks = false): Promise<Engine> {
-    const setting = <Key extends keyof EngineChoice>(key: Key): EngineChoice[Key] =>
+  /** A call's own choice comes first, then the session's, then the project's. */
+  named(own: EngineChoice, project: EngineChoice = {}): NonNullable<EngineChoice['engine']> {
+    const implied = (own.sparkUrl ?? this.usual.sparkUrl) ? 'spark' : project.engine;
+    return own.engine ?? this.usual.engine ?? implied ?? 'duckdb';
+  }
+
+  /** The engine, and for Spark all that is known of its cluster. */
+  settled(own: EngineChoice, project: EngineChoice = {}): EngineChoice {
+    const engine = this.named(own, project);
+    if (engine !== 'spark') return { engine };
+    const setting = (key: 'sparkUrl' | 'sparkFolder'): string | undefined =>
       own[key] ?? this.usual[key] ?? project[key];
-    const named =
-      own.engine ?? this.usual.engine ?? ((own.sparkUrl ?? this.usual.sparkUrl) ? 'spark' : project.engine);
+    const sparkUrl = (setting('sparkUrl') ?? process.env.SPARK_REMOTE) || undefined;
+    return { engine, sparkUrl, sparkFolder: setting('sparkFolder') };
+  }
+
+  /** With `onlyChecks`, Spark needs no URL. */
+  async chosen(own: EngineChoice, project: EngineChoice = {}, onlyChecks = false): Promise<Engine> {
+    const { engine: named, sparkUrl: url, sparkFolder: folder } = this.settled(own, project);
     if (named !== 'spark') return this.local;
-    const url = setting('sparkUrl') ?? process.env.SPARK_REMOTE;
     if (!url && !onlyChecks)
-      throw new UsageError('Spark needs the URL of a cluster', 'give --spark-url sc://host:15002');
-    const folder = setting('sparkFolder');
+      throw new UsageError(
+        'Spark needs the URL of a cluster',
+        'give --spark-url sc://host:15002, or sparkUrl in weir.json',
+      );
     const settings = url ? { url, folder: folder && resolve(folder) } : undefined;
     const { openSpark } = await import('../engines/spark/spark-engine.ts');
     const key = JSON.stringify(settings ?? {});

@@ -20,6 +20,8 @@ export const DRAFT = z.object({
   base: z.string().optional(),
   renames: z.record(z.string(), z.string()).optional(),
   parameters: z.record(z.string(), z.string()).optional(),
+  /** The id of one of the engines that the server offers. */
+  engine: z.string().optional(),
   /** Changes with the project's other files, so that the browser asks again. */
   stamp: z.string().optional(),
 });

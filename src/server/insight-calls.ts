@@ -15,6 +15,7 @@ import type { FlowOptions } from '../run/flow-options.ts';
 import { parseScript } from '../script/parse-script.ts';
 import type { FlowDefinition } from '../steps/support/catalog.ts';
 import { type Call, call } from './call.ts';
+import { engineChosen } from './engine-calls.ts';
 import { DRAFT, type Draft, type FlowFiles } from './flow-files.ts';
 import { type Table, tableOf } from './table.ts';
 import type { Workspace } from './workspace.ts';
@@ -65,14 +66,15 @@ export interface InsightCalls {
 
 /** Values for parameters that the script no longer has are left out. */
 export function optionsFor(
-  { session }: Workspace,
-  { script, parameters = {} }: Draft,
+  workspace: Workspace,
+  { script, parameters = {}, engine }: Draft,
   signal: AbortSignal,
 ): FlowOptions {
   const given = Object.entries(parameters);
   const declared = given.length === 0 ? [] : parseScript(script).parameters.map(({ name }) => name.text);
   return {
-    session,
+    ...engineChosen(workspace, engine),
+    session: workspace.session,
     signal,
     parameters: Object.fromEntries(given.filter(([name]) => declared.includes(name))),
   };

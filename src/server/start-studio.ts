@@ -25,11 +25,11 @@ export interface Studio {
 
 export async function startStudio(
   folder: string,
-  { port = 0, env, memory }: StudioOptions = {},
+  { port = 0, env, ...options }: StudioOptions = {},
 ): Promise<Studio> {
   if (!isFolder(folder))
     throw new UsageError(`there is no folder ${folder}`, `make it with: weir init ${folder}`);
-  const session = await openSession({ memory });
+  const session = await openSession(options);
   try {
     const token = randomBytes(24).toString('hex');
     const listener = getRequestListener(studioApp(new Workspace(folder, env, session), token).fetch, {

@@ -13,6 +13,7 @@ import { isSystemError } from '../connectors/owned-folder.ts';
 import { FlowFailure, WeirError } from '../errors.ts';
 import type { Call, Failure } from './call.ts';
 import { type ConnectionCalls, connectionCalls } from './connection-calls.ts';
+import { type EngineCalls, engineCalls } from './engine-calls.ts';
 import { FlowFiles } from './flow-files.ts';
 import { pageHeaders, sameOriginOnly } from './guards.ts';
 import { type InsightCalls, insightCalls } from './insight-calls.ts';
@@ -26,6 +27,7 @@ import type { Workspace } from './workspace.ts';
 
 export type Calls = ProjectCalls &
   ConnectionCalls &
+  EngineCalls &
   InsightCalls &
   RunCalls &
   PipelineCalls &
@@ -60,6 +62,7 @@ export function studioApp(workspace: Workspace, token: string): Hono<{ Bindings:
   const calls: Calls = {
     ...projectCalls(workspace, files),
     ...connectionCalls(workspace),
+    ...engineCalls(workspace),
     ...insightCalls(workspace, files),
     ...runCalls(workspace, files),
     ...pipelineCalls(workspace),

@@ -45,11 +45,12 @@ export function useAnalysedFlow(store: FlowStore): Flow {
   const { script, renames } = useStore(store.state, ({ history }) => history.present);
   const { links, version } = useStore(store.state, ({ opened }) => opened);
   const parameters = useStore(store.state, (state) => state.parameters);
+  const engine = useStore(store.state, (state) => state.engine);
   const traced = useStore(store.state, (state) => state.traced);
   const stamp = useStudio(({ project }) => project?.stamp);
   const draft = useMemo(
-    () => ({ file: store.file, script, renames, base: version, parameters, stamp }),
-    [store, script, renames, version, parameters, stamp],
+    () => ({ file: store.file, script, renames, base: version, parameters, engine, stamp }),
+    [store, script, renames, version, parameters, engine, stamp],
   );
   const graph = useMemo(() => graphOf(script), [script]);
   const { data: outline, failure, isPending } = useCall('outline', { draft });

@@ -23,6 +23,7 @@ export interface FlowState {
   /** The column whose lineage is lit. */
   readonly traced: { readonly stream: string; readonly column: string } | undefined;
   readonly parameters: Readonly<Record<string, string>>;
+  readonly engine?: string | undefined;
 }
 
 function freshState(opened: OpenedFlow): Pick<FlowState, 'opened' | 'history' | 'saved'> {
@@ -61,8 +62,8 @@ export class FlowStore {
   }
 
   get draft(): Draft {
-    const { opened, parameters } = this.state.getState();
-    return { file: this.file, ...this.present, base: opened.version, parameters };
+    const { opened, parameters, engine } = this.state.getState();
+    return { file: this.file, ...this.present, base: opened.version, parameters, engine };
   }
 
   private record(next: Revision, label?: string): void {

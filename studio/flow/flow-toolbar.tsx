@@ -9,6 +9,7 @@ import { IconButton } from '../controls/icon-button.tsx';
 import { SaveButton } from '../controls/save-controls.tsx';
 import { counted } from '../editing/words.ts';
 import type { Saving } from '../state/use-saving.ts';
+import { EngineSelect } from './engine-select.tsx';
 import { addStepAt, type Spot } from './flow-actions.ts';
 import { useFlow } from './flow-context.ts';
 import { ParametersDialog } from './parameters-dialog.tsx';
@@ -101,6 +102,7 @@ export function FlowToolbar({ saving, run, showsScript, onShowScript, onAdd }: P
         Script
       </Button>
       <SaveButton saving={saving} />
+      <EngineSelect />
       <Button leftSection={<Play size={13} />} disabled={run.id !== undefined} onClick={start}>
         Run
       </Button>

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { StudioOptions } from '../../server/start-studio.ts';
-import { stopSignal } from '../flow-flags.ts';
+import { stopSignal, withEngineFlags } from '../flow-flags.ts';
 import { printMessage, printResult } from '../terminal.ts';
 
 function portOf(text: string): number {
@@ -25,8 +25,7 @@ async function studio(folder: string, flags: StudioOptions & { open: boolean }):
 }
 
 export function addStudioCommand(program: Command): void {
-  program
-    .command('studio')
+  withEngineFlags(program.command('studio'))
     .description('draw, inspect and run the flows of a project in the browser')
     .argument('[folder]', "the project's folder", '.')
     .option('--port <number>', 'the port on this machine; by default, a free one', portOf)

@@ -22,6 +22,7 @@ import {
   sourceFiles,
 } from '../data/row-flow.ts';
 import { type Fields, type Reference, recordOf, type Settings } from '../fields.ts';
+import { ENGINE_FIELD, engineNamed } from './engine-field.ts';
 
 const FIELDS = {
   input: { kind: 'dataset', at: ['inputs', 0], required: true, summary: 'The dataset to read.' },
@@ -41,6 +42,7 @@ const FIELDS = {
     fallback: {},
     summary: '`mappings` from column to column. By default, all are copied.',
   },
+  engine: ENGINE_FIELD,
 } as const satisfies Fields;
 
 type Copy = Settings<typeof FIELDS>;
@@ -138,7 +140,9 @@ async function copyRows(
       [`Source${at + 1}`, settings.input] as const,
       [`Sink${at + 1}`, settings.output] as const,
     ]);
-    const { sources, sinks } = await context.runFlow(await flowOf(context, lines, datasets));
+    const { sources, sinks } = await context.runFlow(await flowOf(context, lines, datasets), {
+      engine: engineNamed(settings.engine),
+    });
     for (const { rows } of sources) rowsRead += rows;
     for (const { rows } of sinks) rowsCopied += rows;
   }
@@ -151,7 +155,7 @@ export const copy = declareActivity({
   hasPolicy: true,
   keepsOutput: true,
   fields: FIELDS,
-  effect: (settings) => settings,
+  effect: ({ engine: _, ...settings }) => settings,
   check({ input, output, sink }, { project }) {
     if (input === undefined || output === undefined) return [];
     if (sink?.sqlWriterStoredProcedureName !== undefined)

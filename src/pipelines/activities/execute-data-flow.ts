@@ -13,6 +13,7 @@ import { cachedObjects, MOST_ROWS } from '../data/cached-rows.ts';
 import { lastingProblems, withDatasetParameters } from '../data/datasets.ts';
 import { entryNamed } from '../factory.ts';
 import { type Evaluate, recordOf } from '../fields.ts';
+import { ENGINE_FIELD, engineNamed } from './engine-field.ts';
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d{1,3})?)?)?)\d*Z?$/;
 
@@ -86,6 +87,7 @@ export const executeDataFlow = declareActivity({
       fallback: false,
       summary: 'Outputs only the first row of each cache sink.',
     },
+    engine: ENGINE_FIELD,
     checkpointKey: {
       kind: 'value',
       at: ['typeProperties', 'continuationSettings', 'customizedCheckpointKey'],
@@ -115,7 +117,7 @@ export const executeDataFlow = declareActivity({
         : [],
     );
   },
-  async run({ dataflow, parameters, datasetParameters, firstRowOnly, checkpointKey }, context) {
+  async run({ dataflow, parameters, datasetParameters, firstRowOnly, checkpointKey, engine }, context) {
     const { project, pipeline, activity, evaluate } = context;
     const byStep = Object.entries(datasetParameters).map(
       ([step, values]) => [step, recordOf(values)] as const,
@@ -124,6 +126,7 @@ export const executeDataFlow = declareActivity({
     const given = Object.entries(objectOf(parameters)).filter(([, json]) => json !== '');
     const report = await context.runFlow(await definitionOf(withDatasetParameters(project, byStep), source), {
       parameters: Object.fromEntries(given.map(([name, json]) => [name, flowParameter(json, evaluate)])),
+      engine: engineNamed(engine),
       cachedRows: firstRowOnly ? 1 : MOST_ROWS + 1,
       checkpointKey: textOf(checkpointKey ?? `${pipeline.name}/${activity.name}`),
     });
