@@ -24,13 +24,8 @@ export type { Field, FieldKind } from './pipelines/fields.ts';
 export { cancelRun, getRun, listRuns, type RunQuery } from './pipelines/history/read-runs.ts';
 export { runRecordedFlow } from './pipelines/history/recorded-flow.ts';
 export type { ActivityRun, Firing, RunDetails, RunStatus, RunSummary } from './pipelines/history/records.ts';
-export {
-  type Change,
-  type Publication,
-  publish,
-  rollBack,
-  unpublishedChanges,
-} from './pipelines/publish/publish.ts';
+export { type Change, unpublishedChanges } from './pipelines/publish/changes.ts';
+export { type Publication, publish, rollBack } from './pipelines/publish/publish.ts';
 export { listVersions, type Version } from './pipelines/publish/versions.ts';
 export { retryRun } from './pipelines/run/rerun.ts';
 export { type PipelineOptions, runPipeline } from './pipelines/run/run-pipeline.ts';

@@ -3,60 +3,14 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { backfill, getRun, listRuns, publish, retryRun } from '../../src/index.ts';
-import { runJob } from '../../src/pipelines/triggers/job.ts';
-import { Scheduler } from '../../src/pipelines/triggers/scheduler.ts';
+import { backfill, getRun, listRuns, retryRun } from '../../src/index.ts';
 import { useSession } from '../support/session.ts';
 import { WEIR } from '../support/workspace.ts';
-import {
-  APPEND,
-  activity,
-  expression,
-  factory,
-  fail,
-  flow,
-  pass,
-  pipeline,
-  reference,
-  resource,
-} from './factory.ts';
+import { APPEND, activity, expression, fail, flow, pipeline } from './factory.ts';
+import { hourly, PARAMETERS, servedWith, trigger } from './served.ts';
 
 const session = useSession();
-const PARAMETERS = { parameters: { at: { type: 'string' } } };
-
-function trigger(type, typeProperties, at, runtimeState = 'Started') {
-  const target = { pipelineReference: reference('main'), parameters: { at } };
-  const targets = type === 'TumblingWindowTrigger' ? { pipeline: target } : { pipelines: [target] };
-  return resource('trigger', 'go', { type, runtimeState, typeProperties, ...targets });
-}
-
-const hourly = (rest = {}, state = 'Started') =>
-  trigger(
-    'TumblingWindowTrigger',
-    { frequency: 'Hour', interval: 1, startTime: '2020-01-01T00:00:00Z', ...rest },
-    '@trigger().outputs.windowStartTime',
-    state,
-  );
-
-/** A published project, with a scheduler whose clock the test moves. Each `at` is a new scheduler unless it is kept. */
-async function served(files, publishedAt, settings = {}) {
-  const space = factory({ ...pipeline([pass('A')], PARAMETERS), ...files }, settings);
-  const { folder } = space;
-  await publish({ folder, session: session(), now: new Date(publishedAt) });
-  const start = () => new Scheduler({ home: folder, maxRuns: 4, launch: runJob, onEvent: () => {} });
-  const at = async (time, scheduler = start()) => {
-    const now = new Date(time).getTime();
-    for (let round = 0; round < 6; round++) {
-      await scheduler.tick(now);
-      await scheduler.drain(now);
-    }
-  };
-  const ran = () =>
-    listRuns({ folder, limit: 99 })
-      .map(({ parameters }) => parameters.at)
-      .reverse();
-  return { ...space, at, ran, start };
-}
+const served = servedWith(session);
 
 test.each([
   ['2025-03-29', '01:30', ['2025-03-29T01:30:00Z', '2025-03-30T01:30:00Z', '2025-03-31T00:30:00Z']],

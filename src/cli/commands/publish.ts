@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Change, Publication } from '../../pipelines/publish/publish.ts';
+import type { Change } from '../../pipelines/publish/changes.ts';
+import type { Publication } from '../../pipelines/publish/publish.ts';
 import type { Version } from '../../pipelines/publish/versions.ts';
 import { printable, printJson, printResult } from '../terminal.ts';
 import { fromOne } from '../whole-number.ts';
@@ -41,11 +42,11 @@ function publicationText(publication: Publication): string {
 }
 
 async function publishFiles({ diff, list, rollback, env, json }: Flags): Promise<void> {
-  const { publish, rollBack, unpublishedChanges } = await import('../../pipelines/publish/publish.ts');
+  const { publish, rollBack } = await import('../../pipelines/publish/publish.ts');
   const show = (document: unknown, text: string): void =>
     json ? printJson(document) : printResult(printable(text));
   if (diff) {
-    const changes = unpublishedChanges();
+    const changes = (await import('../../pipelines/publish/changes.ts')).unpublishedChanges();
     return show({ changes }, diffText(changes));
   }
   if (list) {

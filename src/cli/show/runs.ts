@@ -129,6 +129,8 @@ export function eventText(event: SchedulerEvent): string {
         .filter(Boolean)
         .join('  ');
     }
+    case 'waiting':
+      return event.message;
     case 'fault':
       return `error: ${event.message}`;
   }

@@ -19,7 +19,7 @@ function replace(text: string, old: string, fresh: string): string {
   return parts.join(fresh);
 }
 
-function guid(format: string, random: () => number): string {
+export function guid(format: string, random: () => number): string {
   const digit = (from: number, count: number): string => (from + Math.floor(random() * count)).toString(16);
   const id = 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(/[xy]/g, (at) =>
     at === 'x' ? digit(0, 16) : digit(8, 4),

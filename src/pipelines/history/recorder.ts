@@ -11,15 +11,7 @@ import {
   runError,
   totalOf,
 } from './records.ts';
-import {
-  activitiesFile,
-  appendRecord,
-  dayFolder,
-  expireRuns,
-  indexFile,
-  liveFolder,
-  newRunId,
-} from './run-files.ts';
+import { activitiesFile, appendRecord, indexFile, liveFolder, newRunId, openDay } from './run-files.ts';
 import { HIDDEN, Secrets } from './secrets.ts';
 
 /** Another process cancels a run by putting this file in its live folder. */
@@ -29,6 +21,7 @@ const LONGEST_MESSAGE = 4000;
 
 type Heading = Pick<RunSummary, 'kind' | 'name' | 'version' | 'env' | 'firing' | 'rerunOf'> & {
   readonly id?: string | undefined;
+  readonly startedAt?: string | undefined;
 };
 
 interface RecorderOptions {
@@ -62,7 +55,7 @@ function added(a: RowCounts['read'] = {}, b: RowCounts['read']): RowCounts['read
 /** Writes one run into the history. Without a home, it only gathers it. */
 export class Recorder {
   readonly id: string;
-  readonly startedAt = new Date().toISOString();
+  readonly startedAt: string;
   readonly secrets = new Secrets();
   /** Aborts with the caller's signal, and when another process cancels the run. */
   readonly signal: AbortSignal;
@@ -77,7 +70,10 @@ export class Recorder {
     this.home = home;
     this.options = options;
     this.id = heading.id ?? newRunId();
+    this.startedAt = heading.startedAt ?? new Date().toISOString();
     const { parameters = {}, declared, given = parameters } = options;
+    // One parameter may hold the secret of a later one.
+    this.secrets.hideParameters(parameters, declared);
     const shown = Object.entries(this.secrets.hideParameters(parameters, declared)).filter(
       ([name, value]) => value !== HIDDEN || propertyOf(given, name) !== undefined,
     );
@@ -86,7 +82,7 @@ export class Recorder {
     const cancelling = new AbortController();
     this.signal = options.signal ? AbortSignal.any([options.signal, cancelling.signal]) : cancelling.signal;
     this.write((folder) => {
-      if (mkdirSync(dayFolder(folder, id), { recursive: true }) !== undefined) expireRuns(folder);
+      openDay(folder, id);
       mkdirSync(liveFolder(folder), { recursive: true });
       this.live = ownedFolder(liveFolder(folder));
       const request = join(this.live.path, CANCEL_FILE);

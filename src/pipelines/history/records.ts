@@ -91,7 +91,7 @@ export function runError(error: unknown): RunError {
 
 /** Whether some sinks may have landed all the same, so that only a person may try again. */
 export function hasHalfLanded(error: RunError | undefined): boolean {
-  return error?.code === 'after-commit' || error?.code === 'commit';
+  return /^(after-commit|commit|refused-rows)$/.test(error?.code ?? '');
 }
 
 export function countsOf({ sources, sinks }: RunReport): RowCounts {

@@ -1,8 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { ifPossible } from '../../connectors/owned-folder.ts';
-import { checkFormat, FORMAT } from '../../run/stored.ts';
+import { FORMAT, storedContent } from '../../run/stored.ts';
 import { statePath } from '../factory.ts';
 
 const KEPT_DAYS = 45;
@@ -17,7 +26,7 @@ export function newRunId(now = new Date()): string {
 }
 
 /** The folder of a run's day, or of the day itself. */
-export function dayFolder(home: string, id: string): string {
+function dayFolder(home: string, id: string): string {
   return statePath(home, 'runs', id.slice(0, 8));
 }
 
@@ -52,13 +61,11 @@ export function appendRecord(file: string, record: object, flush: boolean): void
 
 /** A line that a crash has torn is passed over. With `having`, so is each line without that text. */
 export function readRecords<Record>(file: string, having = ''): Record[] {
-  const lines = (ifPossible(() => readFileSync(file, 'utf8')) ?? '').split('\n');
+  const lines = (existsSync(file) ? readFileSync(file, 'utf8') : '').split('\n');
   return lines.flatMap((line) => {
     if (line === '' || !line.includes(having)) return [];
     try {
-      const { format, ...record } = JSON.parse(line);
-      checkFormat(format, file);
-      return [record];
+      return [storedContent<Record>(JSON.parse(line), file)];
     } catch (error) {
       if (error instanceof SyntaxError) return [];
       throw error;
@@ -66,8 +73,25 @@ export function readRecords<Record>(file: string, having = ''): Record[] {
   });
 }
 
-export function expireRuns(home: string): void {
+function expireRuns(home: string): void {
   const oldest = newRunId(new Date(Date.now() - KEPT_DAYS * DAY_MS)).slice(0, 8);
   for (const day of recordedDays(home).filter((each) => each < oldest))
     ifPossible(() => rmSync(dayFolder(home, day), { recursive: true, force: true }));
+}
+
+/** The first run of a day clears the days that have expired. */
+export function openDay(home: string, id: string): void {
+  if (mkdirSync(dayFolder(home, id), { recursive: true }) !== undefined) expireRuns(home);
+}
+
+/** Only one process ever gets a run's id. Undefined for that one; any other learns when the id was taken. */
+export function claimRun(home: string, id: string): number | undefined {
+  openDay(home, id);
+  try {
+    writeFileSync(activitiesFile(home, id), '', { flag: 'wx' });
+    return undefined;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    return statSync(activitiesFile(home, id)).mtimeMs;
+  }
 }

@@ -10,15 +10,22 @@ const SECRET_TEXT =
   /(?<=:\/\/[^\s/:@]{0,99}:)[^\s/@]+(?=@)|(?<=\b(?:password|pwd|sig|code|token|secret|(?:api_?|account)?key)=)[^\s;&'"]+/gi;
 /** Shorter texts of an answer would hide ordinary words in messages. */
 const SHORTEST_IN_ANSWER = 12;
+const SHORTEST = 3;
 
 /** Keeps a run's secrets out of what is written down of it. */
 export class Secrets {
   private readonly known = new Set<string>();
 
-  hideAll(value: FactoryValue, shortest = SHORTEST_IN_ANSWER): void {
+  /** Learns each text in a value that is known to be secret. */
+  hide(value: FactoryValue, shortest = SHORTEST): void {
     if (typeof value === 'string' && value.length >= shortest) this.known.add(value);
     else if (typeof value === 'object' && value !== null)
-      for (const item of Object.values(value)) this.hideAll(item, shortest);
+      for (const item of Object.values(value)) this.hide(item, shortest);
+  }
+
+  /** Any long text of a server's answer may be a token. */
+  hideInAnswer(answer: FactoryValue): void {
+    this.hide(answer, SHORTEST_IN_ANSWER);
   }
 
   /** Learns the secrets among parameters, by their types and names, and gives the parameters without them. */
@@ -34,18 +41,22 @@ export class Secrets {
     };
     return Object.fromEntries(
       Object.entries(values).map(([name, value]) => {
-        const declaration = declared[name];
-        const isSecure = isRecord(declaration) && /^securestring$/i.test(String(declaration.type));
+        const isSecure = [declared[name], value].some(
+          (each) => isRecord(each) && /^securestring$/i.test(String(each.type)),
+        );
         if (!isSecure && !SECRET_NAME.test(name)) return [name, hidden(value)];
-        this.hideAll(value, 3);
+        this.hide(value);
         return [name, HIDDEN];
       }),
     );
   }
 
   clean(text: string): string {
-    let cleaned = redact(text).replace(SECRET_TEXT, HIDDEN);
-    for (const secret of this.known) cleaned = cleaned.replaceAll(secret, HIDDEN);
-    return cleaned;
+    // The longest go first, as one that has lost a part would no longer be found.
+    const found = [...this.known]
+      .filter((secret) => text.includes(secret))
+      .sort((a, b) => b.length - a.length);
+    const cleaned = found.reduce((shown, secret) => shown.replaceAll(secret, HIDDEN), text);
+    return redact(cleaned).replace(SECRET_TEXT, HIDDEN);
   }
 }

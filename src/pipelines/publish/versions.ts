@@ -15,6 +15,12 @@ export interface Version {
   readonly restores?: number | undefined;
   /** The triggers that are started, each with the time since which it has been. */
   readonly started: Readonly<Record<string, string>>;
+  /** Those of them whose settings have changed since then, each with the time of the last change. */
+  readonly revised?: Readonly<Record<string, string>> | undefined;
+}
+
+export interface PublishedFactory extends Factory {
+  readonly home: string;
 }
 
 export function versionFolder(home: string, version: number | string): string {
@@ -49,7 +55,7 @@ export function listVersions(options: InProject = {}): Version[] {
 }
 
 /** A version's frozen files, with today's `weir.json` and data. */
-export function publishedFactory(home: string, options: ProjectOptions, wanted?: number): Factory {
+export function publishedFactory(home: string, options: ProjectOptions, wanted?: number): PublishedFactory {
   const { version } = requireVersion(home, wanted);
   return { home, version, project: openProject(home, folderContents(versionFolder(home, version)), options) };
 }

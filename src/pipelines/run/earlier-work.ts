@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { ActivityRun, RunDetails } from '../history/records.ts';
 
+/** Where one of these failed, some of the activities inside it may still have made their changes. */
+const HOLDS_OTHERS = /^(ExecutePipeline|ForEach|IfCondition|Switch)$/;
+
 /** Tells one change of an activity from another, without holding its settings. */
 export function effectKey(path: string, effect: unknown): string {
   const text = JSON.stringify([path.replace(/\[\d+\]\//g, '/'), effect], (_, value) =>
@@ -17,14 +20,16 @@ export class EarlierWork {
   /** The newest run comes first. */
   constructor(runs: readonly RunDetails[]) {
     for (const activity of runs.flatMap(({ activities }) => activities)) {
-      if (activity.status !== 'Succeeded' || activity.reused) continue;
-      this.times.set(activity.path, new Date(activity.startedAt));
-      if (activity.effect !== undefined)
+      if (activity.reused) continue;
+      const hasSucceeded = activity.status === 'Succeeded';
+      if (hasSucceeded || (HOLDS_OTHERS.test(activity.type) && activity.status !== 'Skipped'))
+        this.times.set(activity.path, new Date(activity.startedAt));
+      if (hasSucceeded && activity.effect !== undefined)
         this.changes.set(activity.effect, [...(this.changes.get(activity.effect) ?? []), activity]);
     }
   }
 
-  /** When the activity first succeeded. With the same clock, it works out the same names again. */
+  /** When the activity first did work that stands. With the same clock, it works out the same names again. */
   timeOf(path: string): Date | undefined {
     return this.times.get(path);
   }

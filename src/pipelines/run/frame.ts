@@ -11,6 +11,7 @@ import type { Recorder } from '../history/recorder.ts';
 import type { Firing, RunError } from '../history/records.ts';
 import type { Pipeline } from '../pipeline.ts';
 import type { EarlierWork } from './earlier-work.ts';
+import { seededRandom } from './seeded-random.ts';
 import type { Variables } from './variables.ts';
 
 /** What all the activities of a run share, those of the pipelines that it calls too. */
@@ -19,6 +20,8 @@ export interface Run {
   readonly recorder: Recorder;
   readonly fence: Fence | undefined;
   readonly earlier: EarlierWork;
+  /** The first of the runs that this one continues, or else its own id. */
+  readonly firstId: string;
   readonly triggeredAt: string;
   readonly firing: Firing | undefined;
   /** The pipelines that were called without waiting. */
@@ -77,7 +80,7 @@ function pipelineFacts({ run, pipeline, parameters, runId, caller }: Frame): Fac
     DataFactory: basename(run.project.root),
     Pipeline: pipeline.name,
     RunId: runId,
-    GroupId: run.recorder.id,
+    GroupId: run.firstId,
     TriggerType: caller ? 'PipelineActivity' : (run.firing?.type ?? 'Manual'),
     TriggerId: run.firing?.trigger ?? 'Manual',
     TriggerName: run.firing?.trigger ?? 'Manual',
@@ -104,8 +107,13 @@ function activityFacts({ results }: Frame, name: string): FactoryObject {
   return Object.defineProperty({ status, error: failure }, 'output', { get: refuse });
 }
 
+/** A retry gets the same numbers for the same purpose at the same place. */
+export function randomFor({ firstId, triggeredAt }: Run, ...purpose: string[]): () => number {
+  return seededRandom(firstId, triggeredAt, ...purpose);
+}
+
 /** `now` fixes what `utcNow()` gives. */
-export function evaluator(frame: Frame, now?: Date): Evaluate {
+export function evaluator(frame: Frame, random: () => number, now?: Date): Evaluate {
   const { item, variables, run } = frame;
   const scope = {
     ...triggerScope(run.firing, run.triggeredAt),
@@ -114,5 +122,5 @@ export function evaluator(frame: Frame, now?: Date): Evaluate {
     variables: (name = '') => variables.get(name),
     activity: (name = '') => activityFacts(frame, name),
   };
-  return (json) => evaluateJson(json, { now: now ?? new Date(), random: Math.random, scope });
+  return (json) => evaluateJson(json, { now: now ?? new Date(), random, scope });
 }

@@ -1,17 +1,18 @@
-import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { WeirError } from '../../errors.ts';
+import { guid } from '../../factory-expressions/functions/strings.ts';
 import type { FactoryObject } from '../../factory-expressions/values.ts';
 import { type ActivityContext, type ActivityDeclaration, POLICY } from '../activity.ts';
 import { ACTIVITIES } from '../activity-table.ts';
 import { LONGEST_TIMER_MS } from '../duration.ts';
 import { entryNamed } from '../factory.ts';
-import { readFields, recordOf, valueAt } from '../fields.ts';
+import { type Evaluate, readFields, recordOf, valueAt } from '../fields.ts';
 import type { ActivityLog } from '../history/recorder.ts';
-import { countsOf, hasHalfLanded, type RunError, runError } from '../history/records.ts';
-import { type Activity, type Dependency, pipelineOf } from '../pipeline.ts';
+import { countsOf, hasHalfLanded, runError } from '../history/records.ts';
+import { type Activity, pipelineOf } from '../pipeline.ts';
+import { decidingFailure, whenReady } from './dependencies.ts';
 import { effectKey } from './earlier-work.ts';
-import { evaluator, type Frame, type Result } from './frame.ts';
+import { evaluator, type Frame, type Result, randomFor } from './frame.ts';
 import { bindParameters } from './parameters.ts';
 import { withTimeout } from './timeout.ts';
 import { Variables } from './variables.ts';
@@ -30,7 +31,10 @@ async function runChild(
   const pipeline = pipelineOf(entryNamed(run.project.pipelines, name, 'pipeline').open());
   const parameters = bindParameters(pipeline, given);
   run.recorder.secrets.hideParameters(parameters, pipeline.parameters);
-  const [variables, runId] = [new Variables(pipeline.variables), randomUUID()];
+  const [variables, runId] = [
+    new Variables(pipeline.variables),
+    guid('D', randomFor(run, frame.prefix, 'child')),
+  ];
   const ended = runActivities(pipeline.activities, {
     run,
     pipeline,
@@ -53,17 +57,32 @@ async function runChild(
   };
 }
 
+function isSecure({ json }: Activity, what: 'secureInput' | 'secureOutput'): boolean {
+  return valueAt(json, ['policy', what]) === true;
+}
+
+/** With `secureInput`, no message of the run shows what the activity's settings come to. */
+function guarded(evaluate: Evaluate, activity: Activity, { run }: Frame): Evaluate {
+  if (!isSecure(activity, 'secureInput')) return evaluate;
+  return (json) => {
+    const value = evaluate(json);
+    run.recorder.secrets.hide(value);
+    return value;
+  };
+}
+
 function contextOf(activity: Activity, frame: Frame, log: ActivityLog, now: Date): ActivityContext {
   const { run, signal } = frame;
   const committing = (): void => log.update({ committing: true });
+  const random = randomFor(run, log.path, 'work');
   return {
     ...frame,
     activity,
     project: run.project,
     committing,
-    evaluate: evaluator(frame, activity.type === 'Until' ? undefined : now),
+    evaluate: guarded(evaluator(frame, random, activity.type === 'Until' ? undefined : now), activity, frame),
     fence: run.fence,
-    evaluateFor: (item, json) => evaluator({ ...frame, item }, now)(json),
+    evaluateFor: (item, json) => evaluator({ ...frame, item }, random, now)(json),
     runActivities: (activities, round, inner = signal) =>
       runActivities(activities, {
         ...frame,
@@ -90,7 +109,7 @@ async function perform(
   const declaration = ACTIVITIES.get(activity.type) as ActivityDeclaration;
   const { earlier } = frame.run;
   const now = earlier.timeOf(log.path) ?? log.startedAt;
-  const evaluate = evaluator(frame, now);
+  const evaluate = guarded(evaluator(frame, randomFor(frame.run, log.path), now), activity, frame);
   const settings = readFields(activity, declaration.fields, evaluate);
   const change = declaration.effect?.(settings, evaluate);
   const effect = change === undefined ? undefined : effectKey(log.path, change);
@@ -115,8 +134,7 @@ async function perform(
 
 /** Rows of a cache sink are the user's data, so an output that has them is not kept. */
 function keptOutput(activity: Activity, output: FactoryObject | undefined): FactoryObject | undefined {
-  const isKept =
-    ACTIVITIES.get(activity.type)?.keepsOutput && !valueAt(activity.json, ['policy', 'secureOutput']);
+  const isKept = ACTIVITIES.get(activity.type)?.keepsOutput && !isSecure(activity, 'secureOutput');
   return isKept && recordOf(output?.runStatus).output === undefined ? output : undefined;
 }
 
@@ -131,8 +149,8 @@ async function runActivity(activity: Activity, isDue: boolean, frame: Frame): Pr
   try {
     log.update({});
     const output = await perform(activity, frame, log);
-    if (activity.type === 'WebActivity' || valueAt(activity.json, ['policy', 'secureOutput']))
-      recorder.secrets.hideAll(output ?? null);
+    if (isSecure(activity, 'secureOutput')) recorder.secrets.hide(output ?? null);
+    else if (activity.type === 'WebActivity') recorder.secrets.hideInAnswer(output ?? null);
     log.end({
       status: 'Succeeded',
       output: keptOutput(activity, output),
@@ -149,46 +167,10 @@ async function runActivity(activity: Activity, isDue: boolean, frame: Frame): Pr
   }
 }
 
-function isMet({ conditions }: Dependency, { status }: Result): boolean {
-  return conditions.includes(status) || (status !== 'Skipped' && conditions.includes('Completed'));
-}
-
-/** As in ADF, the last activity of each branch decides, and one that was skipped leaves it to those before it. */
-function decidingFailure(activities: readonly Activity[], results: Frame['results']): RunError | undefined {
-  const keysBefore = ({ dependsOn }: Activity): string[] =>
-    dependsOn.map(({ activity }) => activity.toLowerCase());
-  const followed = new Set(activities.flatMap(keysBefore));
-  const byKey = new Map(activities.map((activity) => [activity.name.toLowerCase(), activity]));
-  const deciding = new Set([...byKey.keys()].filter((key) => !followed.has(key)));
-  for (const key of deciding) {
-    const [activity, { status, error }] = [byKey.get(key) as Activity, results.get(key) as Result];
-    if (status === 'Skipped') for (const before of keysBefore(activity)) deciding.add(before);
-    if (status === 'Failed' && error !== undefined)
-      return { ...error, message: `${activity.name}: ${error.message}` };
-  }
-  return undefined;
-}
-
-/** Runs each activity as soon as those that it depends on have ended. Throws where they fail as a whole. */
+/** Throws where they fail as a whole. */
 export async function runActivities(activities: readonly Activity[], frame: Frame): Promise<void> {
   frame.signal.throwIfAborted();
-  const byKey = new Map(activities.map((activity) => [activity.name.toLowerCase(), activity]));
-  const started = new Map<string, Promise<Result>>();
-  const start = async (activity: Activity): Promise<Result> => {
-    const met = await Promise.all(
-      activity.dependsOn.map(async (each) => isMet(each, await ended(each.activity))),
-    );
-    const result = await runActivity(activity, met.every(Boolean), frame);
-    frame.results.set(activity.name.toLowerCase(), result);
-    return result;
-  };
-  const ended = (name: string): Promise<Result> => {
-    const key = name.toLowerCase();
-    const result = started.get(key) ?? start(byKey.get(key) as Activity);
-    started.set(key, result);
-    return result;
-  };
-  await Promise.all(activities.map(({ name }) => ended(name)));
+  await whenReady(activities, frame.results, (activity, isDue) => runActivity(activity, isDue, frame));
   frame.signal.throwIfAborted();
   const failure = decidingFailure(activities, frame.results);
   if (failure !== undefined) throw new WeirError(failure.code, failure.message, { hint: failure.hint });

@@ -30,15 +30,18 @@ export interface PipelineOptions extends InSession, InProject, Pick<ProjectOptio
 /** Why a run starts, where no person starts it. */
 export interface Cause {
   readonly id?: string | undefined;
+  readonly startedAt?: string | undefined;
   readonly firing?: Firing | undefined;
   /** The runs that it continues, the newest first. */
   readonly earlier?: readonly RunDetails[] | undefined;
+  /** Called before the history says so, so that no crash can come between the two. */
+  readonly onSuccess?: (() => void) | undefined;
 }
 
 export async function runFound(
   { factory: { home, project, version }, entry }: FoundPipeline,
   options: PipelineOptions,
-  { id, firing, earlier = [] }: Cause = {},
+  { id, startedAt, firing, earlier = [], onSuccess }: Cause = {},
 ): Promise<RunDetails> {
   if (project.settingsFailure !== undefined) throw project.settingsFailure;
   const pipeline = pipelineOf(entry.open());
@@ -48,7 +51,16 @@ export async function runFound(
   const parameters = bindParameters(pipeline, given);
   const recorder = new Recorder(
     home,
-    { id, kind: 'pipeline', name: pipeline.name, version, env: options.env, firing, rerunOf: earlier[0]?.id },
+    {
+      id,
+      startedAt,
+      kind: 'pipeline',
+      name: pipeline.name,
+      version,
+      env: options.env,
+      firing,
+      rerunOf: earlier[0]?.id,
+    },
     { ...options, parameters, declared: pipeline.parameters, given, isRelied: firing !== undefined },
   );
   const { signal } = recorder;
@@ -60,6 +72,7 @@ export async function runFound(
     fence: options.session?.fence,
     firing,
     earlier: new EarlierWork(earlier),
+    firstId: earlier.at(-1)?.id ?? recorder.id,
     triggeredAt: earlier.at(-1)?.startedAt ?? recorder.startedAt,
     background: [],
     async runFlow(flow, call, inner, beforeCommit) {
@@ -79,7 +92,7 @@ export async function runFound(
       pipeline,
       parameters,
       signal,
-      runId: earlier.at(-1)?.id ?? recorder.id,
+      runId: run.firstId,
       variables: new Variables(pipeline.variables),
       results: new Map(),
       prefix: '',
@@ -87,6 +100,7 @@ export async function runFound(
     }).finally(async () => {
       while (run.background.length > 0) await run.background.pop();
     });
+    onSuccess?.();
     return recorder.end();
   } catch (error) {
     const details = recorder.end(error);

@@ -1,5 +1,6 @@
 import { WeirError } from '../../errors.ts';
 import { LONGEST_TIMER_MS } from '../duration.ts';
+import { hasHalfLanded, runError } from '../history/records.ts';
 
 /** Stops `work` through its signal once the time is up, and waits until it has. */
 export async function withTimeout<T>(
@@ -12,7 +13,7 @@ export async function withTimeout<T>(
   try {
     return await work(AbortSignal.any([outer, controller.signal]));
   } catch (error) {
-    if (outer.aborted || !controller.signal.aborted) throw error;
+    if (outer.aborted || !controller.signal.aborted || hasHalfLanded(runError(error))) throw error;
     throw new WeirError('timeout', `it timed out after ${milliseconds / 1000} s`);
   } finally {
     clearTimeout(timer);

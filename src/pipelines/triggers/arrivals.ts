@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { WeirError } from '../../errors.ts';
+import { textOf } from '../../factory-expressions/values.ts';
 import { storeOf } from '../../project/connections.ts';
 import { isFolder, type Project } from '../../project/project.ts';
 import type { Store } from '../../steps/support/catalog.ts';
@@ -20,18 +21,46 @@ const LONGEST_LOOK_MS = 300_000;
 const UNFINISHED = /(^|\/)(\.|~\$|_temporary\/)|\.(tmp|temp|part|partial|filepart|crdownload)$/i;
 
 /** The versions of files, by their paths from the container on. */
-export type Stamps = Readonly<Record<string, string>>;
+type Stamps = Readonly<Record<string, string>>;
 
-interface Look {
-  /** Undefined at the first look, when files from before `startedAt` are no arrivals. */
-  readonly seen: Stamps | undefined;
-  readonly startedAt: number;
+/** Which files a trigger is for. */
+interface Watch {
+  readonly connection: string;
+  readonly prefix: string;
+  readonly suffix: string;
+}
+
+/** What the last look found, and where it looked. Both are undefined before the first. */
+export interface Sight {
+  readonly seen?: Stamps | undefined;
+  readonly watch?: Watch | undefined;
+}
+
+interface Look extends Sight {
+  /** A file that was not watched before is an arrival only if it came after this. */
+  readonly since: number;
   readonly now: number;
+}
+
+function watchOf(trigger: TriggerJson): Watch {
+  const { scope, blobPathBeginsWith, blobPathEndsWith } = settingsOf(trigger, ARRIVAL);
+  return {
+    connection: scope.split('/').at(-1) ?? '',
+    prefix: blobPathBeginsWith.replace(/^\/?([^/]+)\/blobs(\/|$)/, '$1/').replace(/^\//, ''),
+    suffix: blobPathEndsWith.replace(/^\/?([^/]+)\/blobs\//, '$1/'),
+  };
+}
+
+function covers({ prefix, suffix }: Watch, name: string): boolean {
+  return name.startsWith(prefix) && name.endsWith(suffix) && !UNFINISHED.test(name);
 }
 
 /** The connection that stands for the trigger's storage account. */
 export function watchedStore(project: Project, trigger: TriggerJson): Store {
-  const account = settingsOf(trigger, ARRIVAL).scope.split('/').at(-1) ?? '';
+  for (const event of settingsOf(trigger, ARRIVAL).events.map(textOf))
+    if (!/^Microsoft\.Storage\.Blob(Created|Deleted)$/.test(event))
+      throw new WeirError('setting', `events cannot have ${event}`, { hint: ARRIVAL.events.summary });
+  const account = watchOf(trigger).connection;
   const { store, problems } = storeOf(project, account);
   if (store !== undefined && holdingsOf(store).includes('files') && !isOnWeb(store)) return store;
   const {
@@ -58,28 +87,31 @@ export class Arrivals {
   async look(
     project: Project,
     trigger: TriggerJson,
-    { seen, startedAt, now }: Look,
-  ): Promise<{ seen: Stamps | undefined; events: Firing['outputs'][] }> {
-    const { blobPathBeginsWith, blobPathEndsWith, ignoreEmptyBlobs, events } = settingsOf(trigger, ARRIVAL);
+    { seen, watch: before, since, now }: Look,
+  ): Promise<Sight & { events: Firing['outputs'][] }> {
+    const { ignoreEmptyBlobs, events } = settingsOf(trigger, ARRIVAL);
     const store = watchedStore(project, trigger);
     const [root, isLocal] = [rootOf(store), store.kind === 'folder'];
-    if (now < this.nextLook) return { seen, events: [] };
+    if (now < this.nextLook) return { seen, watch: before, events: [] };
     this.nextLook = now + (isLocal ? 0 : REMOTE_POLL_MS);
     const started = performance.now();
     // A share that is not mounted has lost no files.
     if (!isFolder(root)) throw new WeirError('no-file', `there is no folder ${root}`);
-    const prefix = blobPathBeginsWith.replace(/^\/?([^/]+)\/blobs(\/|$)/, '$1/').replace(/^\//, '');
-    const suffix = blobPathEndsWith.replace(/^\/?([^/]+)\/blobs\//, '$1/');
-    const stamps = new Map(Object.entries(seen ?? {}));
+    const watch = watchOf(trigger);
+    const old = seen && (before ?? watch);
+    const wasWatched = (name: string): boolean => old?.connection === watch.connection && covers(old, name);
+    const stamps = new Map(
+      Object.entries(seen ?? {}).filter(([name]) => wasWatched(name) && covers(watch, name)),
+    );
     const [created, gone] = [[] as string[], new Set(stamps.keys())];
     await withFiles(store, { signal: AbortSignal.timeout(LONGEST_LOOK_MS) }, async (access) => {
-      for (const file of (await access.list(inside(root, prefix.replace(/[^/]*$/, '')), true)) ?? []) {
+      for (const file of (await access.list(inside(root, watch.prefix.replace(/[^/]*$/, '')), true)) ?? []) {
         const [name, stamp] = [nameIn(root, file), String(file.version)];
         gone.delete(name);
-        if (!name.startsWith(prefix) || !name.endsWith(suffix) || UNFINISHED.test(name)) continue;
+        if (!covers(watch, name)) continue;
         // A file that is moved in keeps its time of modification.
         const cameAt = (): number => (isLocal ? statSync(file.path).ctimeMs : (file.modified ?? 0));
-        if (seen === undefined && cameAt() < startedAt) stamps.set(name, stamp);
+        if (!wasWatched(name) && cameAt() < since) stamps.set(name, stamp);
         if (stamps.get(name) === stamp || !this.hasSettled(name, stamp, now)) continue;
         stamps.set(name, stamp);
         if (!ignoreEmptyBlobs || (await access.size(file.path)) !== 0) created.push(name);
@@ -92,13 +124,8 @@ export class Arrivals {
       events.includes(`Microsoft.Storage.${event}`) ? names.sort() : [];
     return {
       seen: Object.fromEntries(stamps),
-      events: [
-        ...wanted('BlobCreated', created),
-        ...wanted(
-          'BlobDeleted',
-          [...gone].filter((name) => name.startsWith(prefix)),
-        ),
-      ].map((name) => ({
+      watch,
+      events: [...wanted('BlobCreated', created), ...wanted('BlobDeleted', [...gone])].map((name) => ({
         folderPath: posix.dirname(name),
         fileName: posix.basename(name),
       })),

@@ -1,4 +1,4 @@
-import { UsageError } from '../../errors.ts';
+import { UsageError, WeirError } from '../../errors.ts';
 import { ExpressionError } from '../../factory-expressions/values.ts';
 import { inSession } from '../../run/session.ts';
 import { entryNamed, requireHome } from '../factory.ts';
@@ -6,11 +6,13 @@ import { listRuns, runsBehind } from '../history/read-runs.ts';
 import type { RunDetails, RunSummary } from '../history/records.ts';
 import { publishedFactory, requireVersion } from '../publish/versions.ts';
 import type { PipelineOptions } from '../run/run-pipeline.ts';
+import { DoneWindows } from './done-windows.ts';
 import { runFiring } from './run-firing.ts';
-import { reachedBy } from './scheduler.ts';
+import { readState } from './scheduler-state.ts';
 import { takeLock } from './serve.ts';
 import { firingsOf, instantOf, timeText } from './trigger.ts';
-import { windowOutputs, windowsAfter } from './windows.ts';
+import { WindowDependencies } from './window-dependencies.ts';
+import { type Window, windowOutputs, windowsAfter } from './windows.ts';
 
 const MOST_WINDOWS = 100_000;
 
@@ -31,7 +33,7 @@ export interface BackfillOptions extends Omit<PipelineOptions, 'parameters'> {
 export interface BackfilledWindow {
   readonly start: string;
   readonly end: string;
-  /** `left`: it has succeeded before, is going, or needs a review. */
+  /** `left`: it has succeeded before, is going or queued, or needs a review. */
   readonly action: 'ran' | 'left' | 'would-run';
   readonly run?: RunSummary | undefined;
 }
@@ -54,37 +56,55 @@ export async function backfill(name: string, options: BackfillOptions): Promise<
   const now = (options.now ?? new Date()).getTime();
   const served = Date.parse(requireVersion(home, factory.version).started[trigger.name] ?? '') || now;
   const [from, to] = [stated(options.from), options.to === undefined ? served : stated(options.to)];
-  const windows = [];
+  const windows: Window[] = [];
   for (const window of windowsAfter(trigger, from)) {
     if (window.end > to || window.due > now) break;
     if (window.start >= from) windows.push(window);
     if (windows.length > MOST_WINDOWS)
       throw new UsageError(`a backfill takes at most ${MOST_WINDOWS} windows`, 'narrow --from and --to');
   }
-  const taken = reachedBy(home, trigger.name) ?? served;
+  const { triggers, pending } = readState(home);
+  const taken = Date.parse(triggers[trigger.name]?.reached ?? '') || served;
   const ahead = windows.find(({ end }) => end > Math.max(served, taken));
   if (ahead !== undefined)
     throw new UsageError(
       `weir serve has yet to run the windows from ${timeText(ahead.start)}`,
       'start it, or end --to there',
     );
-  const chosen = windows.flatMap((window) => firingsOf(trigger, windowOutputs(window)));
+  const chosen = windows.flatMap((window) =>
+    firingsOf(trigger, windowOutputs(window)).map((firing) => ({ window, firing })),
+  );
+  const queued = new Set(
+    pending.flatMap(({ firing }) =>
+      firing.trigger === trigger.name ? [firing.outputs.windowStartTime] : [],
+    ),
+  );
   const { release } = await takeLock(
     home,
     `backfill-${encodeURIComponent(trigger.name)}`,
     `backfill of ${trigger.name}`,
   );
   return inSession(options, async (session) => {
-    const history = listRuns({ folder: home, trigger: trigger.name, limit: Number.POSITIVE_INFINITY });
+    const history = listRuns({ folder: home, trigger: trigger.name, limit: Number.POSITIVE_INFINITY }).filter(
+      ({ env }) => env === options.env,
+    );
+    const succeeded = new DoneWindows(home, options.env);
     const latest = new Map(history.toReversed().map((run) => [JSON.stringify(run.firing?.outputs), run]));
     const done: BackfilledWindow[] = [];
-    for (const firing of chosen) {
+    for (const { window, firing } of chosen) {
       const { windowStartTime: start = '', windowEndTime: end = '' } = firing.outputs;
       const last = latest.get(JSON.stringify(firing.outputs));
+      const hasSucceeded = last ? last.status === 'Succeeded' : succeeded.has(trigger.name, firing.outputs);
       const isLeft =
+        queued.has(start) ||
         /^(InProgress|NeedsReview)$/.test(last?.status ?? '') ||
-        (last?.status === 'Succeeded' && !options.again);
+        (hasSucceeded && !options.again);
       const action = isLeft ? 'left' : options.dryRun ? 'would-run' : 'ran';
+      if (action === 'ran') {
+        const waiting = new WindowDependencies(home, factory.project, trigger, from).unmet(window);
+        if (waiting !== undefined)
+          throw new WeirError('dependency', waiting, { hint: 'backfill or retry that window first' });
+      }
       const earlier: RunDetails[] =
         action === 'ran' && last && !options.again ? runsBehind(home, last.id) : [];
       const run =

@@ -1,5 +1,4 @@
 import { blocker } from '../../project/connections.ts';
-import { listOf, objectOf } from '../../project/json-file.ts';
 import type { Project } from '../../project/project.ts';
 import type { Resource } from '../../project/resource.ts';
 import { checkExpressions } from '../check/check-expressions.ts';
@@ -9,23 +8,20 @@ import { passingProblems } from '../run/parameters.ts';
 import { watchedStore } from './arrivals.ts';
 import { nextFiringTimes } from './next-times.ts';
 import { targetsOf, triggerForms } from './trigger.ts';
+import { dependenciesOf } from './window-dependencies.ts';
 
 export function checkTrigger(project: Project, trigger: Resource): Findings {
   const findings = new Findings(trigger.json);
-  const { type, typeProperties, runtimeState = 'Stopped' } = trigger.properties;
+  const { type, runtimeState = 'Stopped' } = trigger.properties;
   const at = (...keys: string[]): (string | number)[] => [...trigger.path, ...keys];
   if (!triggerForms().some((form) => form.type === type))
     findings.add(at('type'), blocker('unsupported', `Weir has no ${type}`));
   if (!/^(Started|Stopped|Disabled)$/.test(String(runtimeState)))
     findings.error(at('runtimeState'), 'setting', 'runtimeState must be Started or Stopped');
-  if (listOf(objectOf(typeProperties).dependsOn).length > 0)
-    findings.add(
-      at('typeProperties', 'dependsOn'),
-      blocker('unsupported', 'Weir has no dependencies between windows'),
-    );
   try {
     nextFiringTimes(trigger, 1);
     if (type === 'BlobEventsTrigger') watchedStore(project, trigger);
+    if (type === 'TumblingWindowTrigger') dependenciesOf(trigger, project);
   } catch (error) {
     findings.caught(at('typeProperties'), error);
   }

@@ -1,6 +1,7 @@
 import { findRun, runsBehind } from '../history/read-runs.ts';
 import { Recorder } from '../history/recorder.ts';
 import type { Firing } from '../history/records.ts';
+import { claimRun } from '../history/run-files.ts';
 import { publishedFactory } from '../publish/versions.ts';
 import { runFiring } from './run-firing.ts';
 
@@ -17,6 +18,7 @@ export interface Job {
 
 /** Whatever goes wrong is in the history afterwards, which is all that the scheduler reads. */
 export async function runJob({ home, env, memory, version, id, firing, rerunOf }: Job): Promise<void> {
+  if (claimRun(home, id) !== undefined) return;
   try {
     const earlier = rerunOf === undefined ? [] : runsBehind(home, rerunOf);
     await runFiring(publishedFactory(home, { env }, version), { env, memory }, { id, firing, earlier });

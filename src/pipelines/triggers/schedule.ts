@@ -2,7 +2,7 @@ import { WeirError } from '../../errors.ts';
 import { parseMoment } from '../../factory-expressions/moment.ts';
 import { offsetsOf } from '../../factory-expressions/time-zones.ts';
 import { type FactoryValue, textOf } from '../../factory-expressions/values.ts';
-import { recordOf } from '../fields.ts';
+import { recordOf, type Settings } from '../fields.ts';
 import { checkInterval, SCHEDULE, settingsOf, type TriggerJson } from './trigger.ts';
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
@@ -20,6 +20,24 @@ function weekDay(name: FactoryValue | undefined): number {
   const day = WEEK_DAYS.indexOf(textOf(name ?? '').toLowerCase());
   if (day < 0) throw new WeirError('setting', `'${textOf(name ?? '')}' is not a day of the week`);
   return day;
+}
+
+/** The frequencies that each part of `schedule` goes with. */
+const FREQUENCIES = [
+  ['minutes', ['Hour', 'Day', 'Week', 'Month']],
+  ['hours', ['Hour', 'Day', 'Week', 'Month']],
+  ['weekDays', ['Week']],
+  ['monthDays', ['Month']],
+  ['monthlyOccurrences', ['Month']],
+] as const;
+
+/** Passing over such a part would run the pipeline at times that were meant to be left out. */
+function refuseIdleParts(settings: Settings<typeof SCHEDULE>): void {
+  for (const [part, frequencies] of FREQUENCIES)
+    if (settings[part].length > 0 && !frequencies.some((each) => each === settings.frequency))
+      throw new WeirError('setting', `${part} does not go with the frequency ${settings.frequency}`, {
+        hint: `take it out, or use ${frequencies.join(' or ')}`,
+      });
 }
 
 function orElse(values: number[], fallback: number): number[] {
@@ -42,6 +60,7 @@ export class Schedule {
   constructor(trigger: TriggerJson) {
     const settings = settingsOf(trigger, SCHEDULE);
     checkInterval(settings.interval);
+    refuseIdleParts(settings);
     this.settings = settings;
     this.offsetAt = offsetsOf(settings.timeZone);
     const { clock, isUtc } = parseMoment(settings.startTime);

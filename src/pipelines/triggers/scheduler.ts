@@ -1,47 +1,26 @@
 import { entriesNamed, soundContent } from '../../project/project.ts';
 import type { Resource } from '../../project/resource.ts';
-import { readStored, writeStored } from '../../run/stored.ts';
-import { entryNamed, type Factory, statePath } from '../factory.ts';
+import { entryNamed, type Factory } from '../factory.ts';
 import { continuationOf, findRun } from '../history/read-runs.ts';
-import {
-  type Firing,
-  hasHalfLanded,
-  type RunDetails,
-  type RunSummary,
-  runError,
-} from '../history/records.ts';
-import { newRunId } from '../history/run-files.ts';
+import { hasHalfLanded, type RunDetails, type RunSummary, runError } from '../history/records.ts';
+import { claimRun, newRunId } from '../history/run-files.ts';
 import { publishedFactory, requireVersion, type Version } from '../publish/versions.ts';
 import { Arrivals } from './arrivals.ts';
-import { dueOccasions, type Progress } from './due.ts';
+import { dueOccasions } from './due.ts';
 import type { Job } from './job.ts';
+import { type Pending, readState, replaceState, type State } from './scheduler-state.ts';
 import { firingsOf, settingsOf, TUMBLING } from './trigger.ts';
 
 /** A run that keeps dying, as of too little memory, is left after so many deaths. */
 const MOST_DEATHS = 3;
-
-/** A firing that has been taken on, and has not come to an end. */
-interface Pending {
-  readonly firing: Firing;
-  readonly version: number;
-  /** Set before its run starts. */
-  id?: string | undefined;
-  rerunOf?: string | undefined;
-  notBefore?: number | undefined;
-  failures: number;
-  deaths: number;
-}
-
-/** One file holds both, so a firing is taken on and its trigger moves past it in one step. */
-interface State {
-  triggers: Record<string, Progress>;
-  pending: Pending[];
-}
+/** A process that has claimed its run, and has not recorded it after so long, has died. */
+const LONGEST_START_MS = 60_000;
 
 export type SchedulerEvent =
   | { readonly kind: 'version'; readonly version: Version }
   | { readonly kind: 'started'; readonly job: Job }
   | { readonly kind: 'ended'; readonly run: RunSummary; readonly willRetry: boolean }
+  | { readonly kind: 'waiting'; readonly message: string }
   | { readonly kind: 'fault'; readonly message: string };
 
 export interface SchedulerOptions extends Pick<Job, 'home' | 'env' | 'memory'> {
@@ -49,16 +28,6 @@ export interface SchedulerOptions extends Pick<Job, 'home' | 'env' | 'memory'> {
   /** Settles once the job's process has gone. */
   launch(job: Job): Promise<void>;
   onEvent(event: SchedulerEvent): void;
-}
-
-function stateFile(home: string): string {
-  return statePath(home, 'scheduler', 'state.json');
-}
-
-/** The end of the last window that a scheduler has taken on. */
-export function reachedBy(home: string, trigger: string): number | undefined {
-  const reached = readStored<State>(stateFile(home))?.triggers[trigger]?.reached;
-  return reached === undefined ? undefined : Date.parse(reached);
 }
 
 /** Decides what runs when. It has no clock of its own, and only the holder of the project's lock may tick it. */
@@ -69,11 +38,12 @@ export class Scheduler {
   private published: { factory: Factory; version: Version } | undefined;
   private readonly launched = new Map<string, Promise<void>>();
   private readonly arrivals = new Map<string, Arrivals>();
-  private readonly faults = new Map<string, string>();
+  /** What was last said of each trigger. */
+  private readonly notices = new Map<string, string>();
 
   constructor(options: SchedulerOptions) {
     this.options = options;
-    this.state = readStored<State>(stateFile(options.home)) ?? { triggers: {}, pending: [] };
+    this.state = readState(options.home);
     this.saved = JSON.stringify(this.state);
   }
 
@@ -100,7 +70,7 @@ export class Scheduler {
 
   private save(): void {
     const text = JSON.stringify(this.state);
-    if (text !== this.saved) writeStored(stateFile(this.options.home), this.state);
+    if (text !== this.saved) replaceState(this.options.home, this.saved, this.state);
     this.saved = text;
   }
 
@@ -122,12 +92,12 @@ export class Scheduler {
   /** Sets a firing up to run again where it should, and says whether it did. */
   private again(pending: Pending, run: RunDetails | undefined, now: number): boolean {
     const trigger = this.resource('triggers', pending.firing.trigger);
+    if (run?.activities.some(({ error }) => hasHalfLanded(error))) return false;
     if (run === undefined || run.status === 'Interrupted') {
       if (++pending.deaths >= MOST_DEATHS) return false;
     } else if (run.status === 'Failed' && trigger?.properties.type === 'TumblingWindowTrigger') {
       const { retries, retrySeconds } = settingsOf(trigger, TUMBLING);
-      if (++pending.failures > retries || run.activities.some(({ error }) => hasHalfLanded(error)))
-        return false;
+      if (++pending.failures > retries) return false;
       pending.notBefore = now + retrySeconds * 1000;
     } else return false;
     pending.rerunOf = run?.id ?? pending.rerunOf;
@@ -145,12 +115,20 @@ export class Scheduler {
       if (this.launched.has(id)) return true;
       const run = findRun(home, id);
       if (run?.status === 'InProgress') return true;
+      // An earlier scheduler's process may only be slow to start. Once the claim is taken from it, it never will.
+      const claimedAt = run === undefined ? claimRun(home, id) : undefined;
+      if (claimedAt !== undefined && now - claimedAt < LONGEST_START_MS) return true;
       const willRetry = this.again(pending, run, now) && continuationOf(home, id) === undefined;
       if (run !== undefined) onEvent({ kind: 'ended', run, willRetry });
       else if (!willRetry)
         onEvent({ kind: 'fault', message: `${firing.trigger} could not start ${firing.pipeline}` });
       return willRetry;
     });
+  }
+
+  private tellOnce(kind: 'waiting' | 'fault', trigger: string, text: string): void {
+    if (this.notices.get(trigger) !== text) this.options.onEvent({ kind, message: `${trigger}: ${text}` });
+    this.notices.set(trigger, text);
   }
 
   private async takeOn(now: number): Promise<void> {
@@ -165,8 +143,10 @@ export class Scheduler {
         const arrivals = this.arrivals.get(name) ?? new Arrivals();
         this.arrivals.set(name, arrivals);
         const earlier = state.triggers[name];
-        const { occasions, progress } = await dueOccasions(trigger, {
+        const { occasions, progress, waiting } = await dueOccasions(trigger, {
+          home: options.home,
           project: factory.project,
+          revisedAt: Date.parse(version.revised?.[name] ?? startedAt),
           progress: earlier?.startedAt === startedAt ? earlier : { startedAt },
           open: state.pending.filter(({ firing }) => firing.trigger === name).length,
           now,
@@ -175,11 +155,10 @@ export class Scheduler {
         state.triggers[name] = progress;
         for (const firing of occasions.flatMap((outputs) => firingsOf(trigger, outputs)))
           state.pending.push({ firing, version: version.version, failures: 0, deaths: 0 });
-        this.faults.delete(name);
+        if (waiting === undefined) this.notices.delete(name);
+        else this.tellOnce('waiting', name, waiting);
       } catch (error) {
-        const message = `${name}: ${runError(error).message}`;
-        if (this.faults.get(name) !== message) options.onEvent({ kind: 'fault', message });
-        this.faults.set(name, message);
+        this.tellOnce('fault', name, runError(error).message);
       }
     }
   }

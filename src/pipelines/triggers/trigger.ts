@@ -60,6 +60,12 @@ export const TUMBLING = {
   endTime: { kind: 'text', summary: 'No window ends after this.' },
   delay: { kind: 'duration', fallback: '00:00:00', summary: "How long after a window's end it runs." },
   maxConcurrency: { kind: 'number', fallback: 1, summary: 'The most windows that run at once.' },
+  dependsOn: {
+    kind: 'list',
+    fallback: [],
+    summary:
+      'Windows that must succeed first. Each has a `type`, and perhaps `referenceTrigger`, `offset` and `size`.',
+  },
   retries: {
     kind: 'number',
     at: ['typeProperties', 'retryPolicy', 'count'],
