@@ -8,6 +8,7 @@ import type { FlowDefinition } from '../steps/support/catalog.ts';
 import { type Facts, lookUp, MissingFacts, type Need } from '../steps/support/facts.ts';
 import type { Contributions, FlowContext, FlowSettings } from '../steps/support/flow-context.ts';
 import { withoutOwnPlace } from '../steps/support/location-options.ts';
+import { partitioned } from '../steps/support/spread.ts';
 import type { Stream } from '../steps/support/stream.ts';
 import {
   admit,
@@ -232,7 +233,8 @@ class FlowCompiler {
       const args = readArguments(isRedirected ? withoutOwnPlace(statement) : statement, declaration, base);
       if (inputs === undefined) return [];
       const step = { ...args, ...owner, statement, span, inputs, input: inputs[0] as Stream, report };
-      return nameOutputs(statement, declaration.lower(step));
+      const streams = declaration.lower(step);
+      return nameOutputs(statement, streams.map((stream) => partitioned(step, stream)));
     });
     claimNodes(this.labelOf(statement), [
       ...(outputs ?? []).map(({ plan }) => plan),

@@ -1,7 +1,7 @@
 import { isTrue } from '../expressions/build.ts';
 import type { Column, Expr, GroupExpr } from '../expressions/expr.ts';
 import type { FileTable } from './file-table.ts';
-import type { Computed, JoinType, Relation, RelationOf, ScanField, SortKey, WindowCall } from './relation.ts';
+import type { Computed, JoinType, Relation, RelationOf, ScanField, SortKey, Spread, WindowCall } from './relation.ts';
 
 /** Guesses at what is left of the input. They only have to rank the two sides of a join. */
 const FILTERED = 0.7;
@@ -131,6 +131,10 @@ export function pick(
 
 export function unnest(input: Relation, items: Expr, column: Column): Relation {
   return { kind: 'unnest', ...over(input, [column]), items, column };
+}
+
+export function spread(input: Relation, how: Spread): Relation {
+  return { kind: 'spread', ...over(input), ...how };
 }
 
 export function limit(input: Relation, count: number, offset = 0): Relation {

@@ -34,6 +34,13 @@ export interface ScanField {
   readonly field: number | 'file';
 }
 
+/** How a cluster is to share rows among its partitions: in turn, or by the keys' hash, range or one whole number. */
+export interface Spread {
+  readonly by: 'turn' | 'hash' | 'range' | 'number';
+  readonly count: number | undefined;
+  readonly keys: readonly Column[];
+}
+
 type One = readonly [Relation];
 
 interface Shapes {
@@ -76,6 +83,8 @@ interface Shapes {
   };
   /** A row for each element of `items`, and none where it is empty or null. */
   unnest: { inputs: One; items: Expr; column: Column };
+  /** The same rows in the same order. Only a plan for a cluster has one. */
+  spread: { inputs: One } & Spread;
   limit: { inputs: One; count: number; offset: number };
 }
 

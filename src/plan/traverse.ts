@@ -63,6 +63,8 @@ export function expressionsOf(node: Relation): readonly Expr[] {
       return [...node.keys, ...node.order.map(({ column }) => column)];
     case 'unnest':
       return [node.items];
+    case 'spread':
+      return node.keys;
     default:
       return [];
   }

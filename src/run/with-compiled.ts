@@ -40,13 +40,15 @@ export function withCompiled<T>(
   maySend?: (flow: CompiledFlow, session: Session) => Promise<boolean>,
 ): Promise<T> {
   const { checkpoints } = options;
-  const settings = settingsFor(definition, options);
+  const { engineChoice } = definition.catalog;
+  const given = settingsFor(definition, options);
   // Only the first try uses the cache, so a copy that is damaged, or deleted meanwhile, does no harm.
   const copiesIn = options.cache === false ? undefined : definition.catalog.root;
-  const compile = (finder: FactFinder): Promise<CompiledFlow> =>
-    finder.complete(compileFlow(definition, settings, finder.facts));
   return inSession(options, async (outer) => {
-    const engine = await outer.engines.chosen(options, definition.catalog.engineChoice, reach === 'headers');
+    const engine = await outer.engines.chosen(options, engineChoice, reach === 'headers');
+    const settings = { ...given, onCluster: outer.engines.named(options, engineChoice) === 'spark' };
+    const compile = (finder: FactFinder): Promise<CompiledFlow> =>
+      finder.complete(compileFlow(definition, settings, finder.facts));
     const scratch = mkdtempSync(join(outer.scratch, 'sources-'));
     const stores = new StoreReads(scratch, options.signal, outer.fence && outer.scratch);
     const session = { ...outer, stores, engine: stores.serving(engine) };

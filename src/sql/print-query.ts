@@ -160,6 +160,8 @@ export class QueryPrinter {
         const columns = [...new Set([...node.columns, node.column])];
         return `${selectList({ columns }, [[node.column, this.dialect.unnest(print(node.items))]])} FROM ${input}`;
       }
+      case 'spread':
+        return from();
       case 'limit':
         return `${from()} LIMIT ${node.count}${node.offset > 0 ? ` OFFSET ${node.offset}` : ''}`;
       case 'pick':

@@ -4,6 +4,7 @@ import { columnName, ExprPrinter } from '../print-expr.ts';
 import { QueryPrinter, selectList } from '../print-query.ts';
 import { spark } from './dialect.ts';
 import type { OrderColumns } from './order-columns.ts';
+import { printSpread } from './spread.ts';
 import { NoSparkForm } from './term.ts';
 
 /** Says which function of the script has no form. */
@@ -46,6 +47,8 @@ export class SparkPrinter extends QueryPrinter {
           : `BROADCAST(${sides.map((side) => this.nameOf(side)).join(', ')})`;
       return super.select(node).replace('SELECT', `SELECT /*+ ${hint} */`);
     }
+    if (node.kind === 'spread')
+      return `${selectList(node)} FROM (${printSpread(node, this.nameOf(node.inputs[0]) as string)})`;
     if (node.kind !== 'unnest') return super.select(node);
     const place = this.order.of(node).at(-1)?.column;
     const elements = `posexplode(${this.expressions.print(node.items)}) elements AS ${place ? columnName(place) : 'place'}, ${columnName(node.column)}`;

@@ -19,6 +19,8 @@ export type ParameterValue = string | number | boolean | null | { readonly expre
 
 /** What differs from one run of a flow to the next. */
 export interface FlowSettings {
+  /** Only there does `partitionBy` do anything to a stream. */
+  readonly onCluster?: boolean;
   readonly parameters: Readonly<Record<string, ParameterValue>>;
   /** Absolute paths that replace the locations of sources and sinks, by step. */
   readonly files: Readonly<Record<string, string>>;
