@@ -234,7 +234,10 @@ class FlowCompiler {
       if (inputs === undefined) return [];
       const step = { ...args, ...owner, statement, span, inputs, input: inputs[0] as Stream, report };
       const streams = declaration.lower(step);
-      return nameOutputs(statement, streams.map((stream) => partitioned(step, stream)));
+      return nameOutputs(
+        statement,
+        streams.map((stream) => partitioned(step, stream)),
+      );
     });
     claimNodes(this.labelOf(statement), [
       ...(outputs ?? []).map(({ plan }) => plan),

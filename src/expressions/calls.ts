@@ -147,5 +147,5 @@ export function applyFunction(
           form.sql,
           ...args,
         );
-  return 'args' in result && !args.includes(result) ? { ...result, madeBy: declaration.name } : result;
+  return 'args' in result && !args.includes(result) ? { ...result, madeBy: name } : result;
 }

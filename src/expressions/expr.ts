@@ -1,3 +1,4 @@
+import type { Name } from '../script/syntax.ts';
 import type { Type } from './types.ts';
 
 /**
@@ -84,8 +85,8 @@ interface Shapes {
 export type ExprOf<Kind extends keyof Shapes> = {
   readonly kind: Kind;
   readonly type: Type;
-  /** The function of the script that this is the result of, for messages. */
-  readonly madeBy?: string;
+  /** The function, and the place of its call, that this is the result of, for messages. */
+  readonly madeBy?: Name;
 } & Readonly<Shapes[Kind]>;
 
 /** A checked expression: every node has its type, and every cast is written out. */

@@ -1,7 +1,16 @@
 import { isTrue } from '../expressions/build.ts';
 import type { Column, Expr, GroupExpr } from '../expressions/expr.ts';
 import type { FileTable } from './file-table.ts';
-import type { Computed, JoinType, Relation, RelationOf, ScanField, SortKey, Spread, WindowCall } from './relation.ts';
+import type {
+  Computed,
+  JoinType,
+  Relation,
+  RelationOf,
+  ScanField,
+  SortKey,
+  Spread,
+  WindowCall,
+} from './relation.ts';
 
 /** Guesses at what is left of the input. They only have to rank the two sides of a join. */
 const FILTERED = 0.7;

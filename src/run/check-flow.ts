@@ -2,11 +2,14 @@ import type { CompiledFlow, StepFault } from '../compile/compile-flow.ts';
 import { diagnosticsOf } from '../compile/diagnostics.ts';
 import { stepKey } from '../compile/step-order.ts';
 import { type Engine, EngineError } from '../engines/engine.ts';
+import { gapMessage, Unsupported } from '../engines/unsupported.ts';
 import type { Diagnostic } from '../errors.ts';
 import { type Output, unnamed } from '../plan/output.ts';
 import { withoutData } from '../plan/rewrites/without-data.ts';
 import { type FlowReference, openFlow } from '../project/open-flow.ts';
+import type { Span } from '../script/faults.ts';
 import { parseLibrary } from '../script/parse-script.ts';
+import type { Gap } from '../sql/spark/gaps.ts';
 import type { Catalog, FlowDefinition } from '../steps/support/catalog.ts';
 import type { FlowOptions } from './flow-options.ts';
 import { withCompiled } from './with-compiled.ts';
@@ -32,6 +35,19 @@ function looseEnds({ steps, script, checks }: CompiledFlow): Output[] {
   return [...streams, ...checks.map(({ offenders }) => offenders)];
 }
 
+/** The call where it is in the step's own text, which one in a flowlet or a user's function is not; else the step. */
+function placeOf({ steps, definition }: CompiledFlow, { step = '', madeBy }: Partial<Gap>): Span {
+  const statement = steps.get(stepKey(step))?.statement;
+  if (statement === undefined) return { start: 0, end: 0 };
+  if (madeBy === undefined) return statement.kind.span;
+  const { start, end } = madeBy.span;
+  const isOwn =
+    start >= statement.span.start &&
+    end <= statement.span.end &&
+    definition.script.text.slice(start, end).toLowerCase().startsWith(madeBy.text.toLowerCase());
+  return isOwn ? madeBy.span : statement.kind.span;
+}
+
 async function bindingFaults(flow: CompiledFlow, engine: Engine): Promise<StepFault[]> {
   if (flow.faults.some(({ severity }) => severity === 'error')) return [];
   try {
@@ -39,9 +55,10 @@ async function bindingFaults(flow: CompiledFlow, engine: Engine): Promise<StepFa
     return [];
   } catch (error) {
     if (!(error instanceof EngineError)) throw error;
-    const span = flow.steps.get(stepKey(error.step ?? ''))?.statement.kind.span ?? { start: 0, end: 0 };
-    const message = error.kind === 'unsupported' ? error.message : `the engine refuses ${error.message}`;
-    return [{ severity: 'error', code: 'engine', message, hint: error.hint, span }];
+    const fault = { severity: 'error', code: 'engine', hint: error.hint } as const;
+    if (error instanceof Unsupported)
+      return error.gaps.map((gap) => ({ ...fault, message: gapMessage(gap), span: placeOf(flow, gap) }));
+    return [{ ...fault, message: `the engine refuses ${error.message}`, span: placeOf(flow, error) }];
   }
 }
 

@@ -109,6 +109,21 @@ test('check names what does not run, without a cluster, and a run stops on it', 
   expect(space.list('out')).toEqual([]);
 });
 
+test('check names every call that does not run, at its place', async () => {
+  const script = `source(path: 'in.csv') ~> In
+In derive(a = blake2b(8, blake2b(16, name)), each(match(true()), $$ + 'x' = blake2b(24, $$))) ~> D
+D aggregate(groupBy(a), top = max(blake2b(32, idx + namex))) ~> G
+In filter(length(toString(id)) > 0 && isNull(blake2bBinary(8, id))) ~> F`;
+  const errors = await flows.errors(script, { 'in.csv': 'id,name\n1,a\n' });
+  expect(errors.map(({ line, column, message }) => `${line}:${column} ${message.split('(')[0]}`)).toEqual([
+    '2:15 D: blake2b',
+    '2:26 D: blake2b',
+    '2:77 D: blake2b',
+    '3:35 G: blake2b',
+    '4:46 F: blake2bBinary',
+  ]);
+});
+
 test('an environment chooses the engine; an unreachable cluster gets one line, without the token', async () => {
   const port = await freePort();
   const settings = (sparkUrl: string) =>

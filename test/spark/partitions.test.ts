@@ -19,14 +19,19 @@ const derived = (how: string) => `${source()}\nIn derive(n = id + 1, partitionBy
 /** The ids in each of Spark's partitions of the last step. The rows must have kept the file's order. */
 async function partitions(script: string, given: Record<string, string> = files) {
   const definition = await openFlow({ script, folder: workspace(given).folder });
-  const rows = await withCompiled(definition, { session: flows.session() }, 'rows', async (flow, { engine }) => {
-    const { plan, fields } = findStream(flow.steps, flow.script.statements.at(-1).name.text);
-    const column = flow.newColumn('part', INTEGER);
-    const value = sql(INTEGER, { duckdb: '0', spark: 'spark_partition_id()' });
-    const input = { ...compute(plan, [{ column, value }]), step: 'Parts' };
-    const columns = unnamed([fields[0].column, column]);
-    return (await engine.execute([{ step: 'Parts', input, columns }])).results[0].rows;
-  });
+  const rows = await withCompiled(
+    definition,
+    { session: flows.session() },
+    'rows',
+    async (flow, { engine }) => {
+      const { plan, fields } = findStream(flow.steps, flow.script.statements.at(-1).name.text);
+      const column = flow.newColumn('part', INTEGER);
+      const value = sql(INTEGER, { duckdb: '0', spark: 'spark_partition_id()' });
+      const input = { ...compute(plan, [{ column, value }]), step: 'Parts' };
+      const columns = unnamed([fields[0].column, column]);
+      return (await engine.execute([{ step: 'Parts', input, columns }])).results[0].rows;
+    },
+  );
   expect(rows.map(([id]) => Number(id))).toEqual(IDS);
   const parts = [...new Set(rows.map(([, part]) => Number(part)))].sort((a, b) => a - b);
   return parts.map((part) => rows.filter((row) => row[1] === part).map(([id]) => Number(id)));
@@ -51,7 +56,10 @@ test('hash keeps each key together, and 1 gathers all rows', async () => {
 
 test('key leaves the count to the cluster', async () => {
   const script = derived("'key', 0, k");
-  const explained = await explainFlow({ script, folder: workspace(files).folder }, { session: flows.session() });
+  const explained = await explainFlow(
+    { script, folder: workspace(files).folder },
+    { session: flows.session() },
+  );
   expect(JSON.stringify(explained)).toMatch(/REPARTITION\(k_\d+\)/);
   const parts = await partitions(script);
   expect(parts.flatMap((ids) => [...new Set(ids.map((id) => id % 3))])).toHaveLength(3);
@@ -101,5 +109,7 @@ test.each([
   ["'hash', 2, ['a' -> id]", /by a map/],
   ["'fixed', 1, id", /boolean|true or false/],
 ])('partitionBy(%s) is refused', async (how, message) => {
-  expect(await flows.errors(derived(how), files)).toMatchObject([{ message: expect.stringMatching(message) }]);
+  expect(await flows.errors(derived(how), files)).toMatchObject([
+    { message: expect.stringMatching(message) },
+  ]);
 });

@@ -1,6 +1,5 @@
 import { type ServiceError, status } from '@grpc/grpc-js';
 import { WeirError } from '../../errors.ts';
-import type { NoSparkForm } from '../../sql/spark/term.ts';
 import { EngineError } from '../engine.ts';
 import type { Address } from './address.ts';
 
@@ -25,16 +24,4 @@ export function sparkError(detail: string, sql: string, step: string | undefined
   const isBinding = /SQLSTATE: (42|0A)/.test(detail) && !/PATH_NOT_FOUND/.test(name);
   const kind = /OutOfMemory/.test(detail) ? 'memory' : isBinding ? 'binding' : 'data';
   return new EngineError({ kind, message, hint: undefined, step, sql, detail });
-}
-
-export function unsupported({ madeBy, step, message: detail }: NoSparkForm): EngineError {
-  const message = `${madeBy === undefined ? 'this step' : `${madeBy}(…)`}, as it is used here, does not run on Spark`;
-  return new EngineError({
-    kind: 'unsupported',
-    message,
-    hint: 'see docs/spark.md, or use --engine duckdb',
-    step,
-    sql: '',
-    detail,
-  });
 }

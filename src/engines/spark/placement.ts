@@ -13,7 +13,8 @@ export function readingNodes(outputs: readonly Output[]): Set<Relation> {
     const isReading =
       node.kind === 'blank'
         ? !node.hasRow
-        : node.kind !== 'spread' && node.inputs.every((input) => reading.has(input) && input.step === node.step);
+        : node.kind !== 'spread' &&
+          node.inputs.every((input) => reading.has(input) && input.step === node.step);
     if (isReading) reading.add(node);
   }
   return reading;

@@ -2,13 +2,14 @@ import type { Output } from '../../plan/output.ts';
 import { firstAsPick } from '../../plan/rewrites/first-as-pick.ts';
 import { prune } from '../../plan/rewrites/prune.ts';
 import { nodesOf } from '../../plan/traverse.ts';
+import { gapsIn } from '../../sql/spark/gaps.ts';
 import { planStatements, type Statement } from '../../sql/spark/statements.ts';
 import { hasPlainPaths, isReadable, UNTIDY } from '../../sql/spark/tables.ts';
 import { NoSparkForm } from '../../sql/spark/term.ts';
 import { type Engine, EngineError, type ExecuteOptions, type Execution, type Rows } from '../engine.ts';
+import { Unsupported } from '../unsupported.ts';
 import { Cluster, type ClusterSettings } from './cluster.ts';
 import { ClusterRun, clusterOutputs } from './cluster-run.ts';
-import { unsupported } from './errors.ts';
 import { locallyRead, readingNodes, replacing, scanOfStaged } from './placement.ts';
 
 /** Spark orders its own joins. */
@@ -29,10 +30,11 @@ function statementsFor(plan: readonly Output[]): Statement[] {
   const staged = new Map(
     locallyRead(plan, new Set(unreadable)).map((node) => [node, scanOfStaged(node, ['staged'])]),
   );
+  const asked = clusterOutputs(replacing(plan, staged));
   try {
-    return planStatements(clusterOutputs(replacing(plan, staged)), () => 'files', 'stored');
+    return planStatements(asked, () => 'files', 'stored');
   } catch (error) {
-    throw error instanceof NoSparkForm ? unsupported(error) : error;
+    throw error instanceof NoSparkForm ? new Unsupported(gapsIn(asked), error.message) : error;
   }
 }
 

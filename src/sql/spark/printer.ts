@@ -1,42 +1,21 @@
-import { type Expr, isGroupExpr } from '../../expressions/expr.ts';
+import type { Expr } from '../../expressions/expr.ts';
 import type { Relation } from '../../plan/relation.ts';
-import { columnName, ExprPrinter } from '../print-expr.ts';
+import { columnName } from '../print-expr.ts';
 import { QueryPrinter, selectList } from '../print-query.ts';
 import { spark } from './dialect.ts';
+import { lacking } from './gaps.ts';
 import type { OrderColumns } from './order-columns.ts';
 import { printSpread } from './spread.ts';
-import { NoSparkForm } from './term.ts';
-
-/** Says which function of the script has no form. */
-class SparkExprPrinter extends ExprPrinter {
-  override print(expr: Expr): string {
-    try {
-      return super.print(expr);
-    } catch (error) {
-      if (error instanceof NoSparkForm && 'madeBy' in expr) error.madeBy ??= expr.madeBy;
-      throw error;
-    }
-  }
-}
 
 export class SparkPrinter extends QueryPrinter {
   private readonly order: OrderColumns;
 
   constructor(ready: ReadonlyMap<Relation, string>, order: OrderColumns) {
-    super(spark, ready, new SparkExprPrinter(spark));
+    super(spark, ready);
     this.order = order;
   }
 
   protected override select(node: Relation): string {
-    try {
-      return this.ownSelect(node);
-    } catch (error) {
-      if (error instanceof NoSparkForm) error.step ??= node.step;
-      throw error;
-    }
-  }
-
-  private ownSelect(node: Relation): string {
     if (node.kind === 'join' && node.broadcast !== undefined) {
       const sides = node.inputs.filter(
         (_, at) => node.broadcast === 'both' || node.broadcast === ['left', 'right'][at],
@@ -58,12 +37,5 @@ export class SparkPrinter extends QueryPrinter {
 
 /** Whether Spark has a form for each of the expressions. */
 export function isExpressible(exprs: readonly Expr[]): boolean {
-  const printer = new ExprPrinter(spark);
-  try {
-    for (const expr of exprs) isGroupExpr(expr) ? printer.printGroupCall(expr) : printer.print(expr);
-    return true;
-  } catch (error) {
-    if (error instanceof NoSparkForm) return false;
-    throw error;
-  }
+  return lacking(exprs).length === 0;
 }

@@ -13,11 +13,7 @@ export interface Term {
 }
 
 /** Spark has no form of something that is known to give the same result. */
-export class NoSparkForm extends Error {
-  /** The script's function that needs it. */
-  madeBy: string | undefined;
-  step: string | undefined;
-}
+export class NoSparkForm extends Error {}
 
 export function refuse(word: string): never {
   throw new NoSparkForm(word);

@@ -41,7 +41,11 @@ function countOf(node: Node | undefined, { scope }: RowBuilder): number | undefi
   if (node === undefined) return undefined;
   const count = Number(constantOf(check(node, scope), node.span, scope, 'a number of partitions') ?? 0);
   if (count >= 0 && count <= MOST_PARTITIONS) return Math.trunc(count) || undefined;
-  throw new FlowError('arguments', `the number of partitions must be from 0 to ${MOST_PARTITIONS}`, node.span);
+  throw new FlowError(
+    'arguments',
+    `the number of partitions must be from 0 to ${MOST_PARTITIONS}`,
+    node.span,
+  );
 }
 
 function holdsMap(type: Type): boolean {
@@ -73,7 +77,8 @@ export function partitioned(step: Step, stream: Stream): Stream {
   const kind = kindOf(clause);
   const by = nodes.length === 0 ? 'turn' : kind;
   const count = by === 'number' ? nodes.length : countOf(stated, rows);
-  const values = by === 'turn' ? [] : by === 'number' ? [rangeOf(nodes, rows)] : nodes.map((node) => keyOf(node, rows));
+  const values =
+    by === 'turn' ? [] : by === 'number' ? [rangeOf(nodes, rows)] : nodes.map((node) => keyOf(node, rows));
   const keys = values.map((value) => rows.add('partition', value));
   return { ...stream, plan: spread(rows.plan, { by, count, keys }) };
 }
