@@ -20,6 +20,8 @@ export interface SinkReport extends Landed {
   /** The file, the folder where there are several, or the connection and its table. */
   readonly path: string;
   readonly rows: number;
+  /** The rows that a store would not take, where there were any. */
+  readonly refused?: number;
   readonly notes?: readonly string[];
 }
 

@@ -86,7 +86,14 @@ export class StoreSinks {
         ...notes,
         ...refused.keep(),
       ];
-      return { ...counts, step, path: target.location.name, rows: rows - refused.count, notes: all };
+      return {
+        ...counts,
+        step,
+        path: target.location.name,
+        rows: rows - refused.count,
+        ...(refused.count > 0 && { refused: refused.count }),
+        notes: all,
+      };
     });
     const failed = this.sinks.filter(
       ({ refused, target }) => refused.count > 0 && !target.options.reportSuccessOnError,

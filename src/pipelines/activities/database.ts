@@ -1,7 +1,7 @@
 import type { RowStore, ScriptParameter, ScriptResult } from '../../connectors/stores/row-store.ts';
 import { withRowStore } from '../../connectors/stores/schemes.ts';
 import { WeirError } from '../../errors.ts';
-import { type FactoryObject, isList, textOf } from '../../factory-expressions/values.ts';
+import { type FactoryObject, type FactoryValue, isList, textOf } from '../../factory-expressions/values.ts';
 import { storeOf } from '../../project/connections.ts';
 import type { Problem, UrlStore } from '../../steps/support/catalog.ts';
 import { wrongStore } from '../../steps/support/location-rows.ts';
@@ -40,6 +40,15 @@ function parameterOf(
   return { name, value: isNumber ? Number(text) : text };
 }
 
+function blocksOf(scripts: readonly FactoryValue[]): { text: string; parameters: ScriptParameter[] }[] {
+  return scripts.map(recordOf).map(({ text = '', parameters }) => ({
+    text: textOf(text),
+    parameters: (isList(parameters) ? parameters : [])
+      .map(recordOf)
+      .map((each) => parameterOf(textOf(each.name ?? ''), each)),
+  }));
+}
+
 function inDatabase<T>(
   { name }: Reference,
   { project, signal, committing }: Pick<ActivityContext, 'project' | 'signal' | 'committing'>,
@@ -70,14 +79,12 @@ export const script = declareActivity({
     },
   },
   effect: (settings) => settings,
-  check: ({ connection }, context) => databaseProblems(connection, context),
+  check({ connection, scripts = [] }, context) {
+    blocksOf(scripts);
+    return databaseProblems(connection, context);
+  },
   async run({ connection, scripts, scriptBlockExecutionTimeout }, context) {
-    const blocks = scripts.map(recordOf).map(({ text = '', parameters }) => ({
-      text: textOf(text),
-      parameters: (isList(parameters) ? parameters : [])
-        .map(recordOf)
-        .map((each) => parameterOf(textOf(each.name ?? ''), each)),
-    }));
+    const blocks = blocksOf(scripts);
     const results: ScriptResult[] = [];
     await withTimeout(scriptBlockExecutionTimeout, context.signal, (signal) =>
       inDatabase(connection, { ...context, signal }, async (session) => {

@@ -9,6 +9,7 @@ import type { ActivityDeclaration } from '../activity.ts';
 import { ACTIVITIES, fieldsOf } from '../activity-table.ts';
 import { type Evaluate, type Field, pathOf, type Reference, readField, valueAt } from '../fields.ts';
 import { type Activity, CONDITIONS, type Pipeline, pipelineOf } from '../pipeline.ts';
+import { unsupportedSettings } from '../unsupported-settings.ts';
 import { checkExpressions } from './check-expressions.ts';
 import { Findings } from './findings.ts';
 
@@ -126,6 +127,7 @@ class PipelineChecker {
       if (field.kind === 'pipeline' && value !== undefined) this.callees.push((value as Reference).name);
       return [name, value];
     });
+    for (const problem of unsupportedSettings(activity, this.evaluate)) findings.add(problem.path, problem);
     try {
       const problems = await declaration.check?.(Object.fromEntries(settings), {
         activity,

@@ -1,9 +1,11 @@
 import { dirname, join, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { openScratch } from '../../connectors/scratch.ts';
 import { WeirError } from '../../errors.ts';
 import { parseMoment } from '../../factory-expressions/moment.ts';
 import { type FactoryObject, textOf } from '../../factory-expressions/values.ts';
 import { readText } from '../../project/read-text.ts';
+import { recordOf } from '../fields.ts';
 import { type FilePlace, inside } from './datasets.ts';
 import type { FileAccess, FoundFile } from './file-access.ts';
 
@@ -18,6 +20,11 @@ export interface ChosenFiles {
 
 export function setting(settings: FactoryObject, name: string): string {
   return textOf(settings[name] ?? '');
+}
+
+/** Older pipelines have them in the source or the sink itself. */
+export function storeSettingsOf(end: FactoryObject): FactoryObject {
+  return recordOf(end.storeSettings ?? end);
 }
 
 export function isOn(settings: FactoryObject, name: string, fallback = false): boolean {
@@ -43,17 +50,21 @@ function matcher(...parts: string[]): (name: string) => boolean {
   return picomatch(escaped.filter(Boolean).join('/'), { dot: true });
 }
 
-async function listed(
-  { root, folder, store }: FilePlace,
-  list: string,
-  access: FileAccess,
-): Promise<FoundFile[]> {
-  if (store.kind !== 'folder')
-    throw new WeirError('unsupported', 'Weir reads fileListPath only in a bound folder');
+async function textIn(file: FoundFile, access: FileAccess): Promise<string> {
+  const scratch = openScratch();
+  try {
+    await access.download(file, join(scratch.path, 'list'));
+    return readText(join(scratch.path, 'list'));
+  } finally {
+    scratch.remove();
+  }
+}
+
+async function listed({ root, folder }: FilePlace, list: string, access: FileAccess): Promise<FoundFile[]> {
   const listFile = await access.find(inside(root, list));
   if (listFile === undefined) throw new WeirError('no-file', `there is no file ${list}`);
   const files: FoundFile[] = [];
-  for (const name of readText(listFile.path)
+  for (const name of (await textIn(listFile, access))
     .split(/[\r\n]+/)
     .map((line) => line.trim())
     .filter(Boolean)) {

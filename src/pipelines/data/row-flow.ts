@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { NOT_DATA } from '../../connectors/select-files.ts';
 import { WeirError } from '../../errors.ts';
 import { type FactoryObject, isRecord, textOf } from '../../factory-expressions/values.ts';
 import { formatOf } from '../../project/dataset-settings.ts';
@@ -9,19 +10,23 @@ import type { CachedRows } from '../../run/cached-rows.ts';
 import { scriptName, scriptString } from '../../script/quote.ts';
 import type { FlowDefinition } from '../../steps/support/catalog.ts';
 import type { ActivityContext } from '../activity.ts';
+import { parseDuration } from '../duration.ts';
 import { type Reference, recordOf } from '../fields.ts';
-import { chooseFiles, isOn, nameIn, notFound, setting } from './choose-files.ts';
+import { chooseFiles, isOn, nameIn, notFound, setting, storeSettingsOf } from './choose-files.ts';
 import {
   datasetOf,
   declaredValues,
   type FilePlace,
   findPlace,
+  isBinary,
   isOnWeb,
   withDatasetParameters,
 } from './datasets.ts';
 import { type FoundFile, withFiles } from './file-access.ts';
 
 type Option = string | number | boolean | readonly string[] | FactoryObject | undefined;
+
+export type ScriptOptions = Readonly<Record<string, Option>>;
 
 export interface SourceFiles {
   readonly place: FilePlace;
@@ -52,7 +57,7 @@ function optionText(value: Option): string {
 }
 
 /** Options as a script spells them. Those that are undefined or empty are left out. */
-export function optionsText(options: Readonly<Record<string, Option>>): string {
+export function optionsText(options: ScriptOptions): string {
   return Object.entries(options)
     .map(([name, value]) => `${name}: ${optionText(value)}`)
     .filter((text) => !/^\w+: (undefined|''|\[\])$/.test(text))
@@ -70,20 +75,20 @@ export async function sourceFiles(
 ): Promise<SourceFiles | undefined> {
   const place = findPlace(project, dataset);
   if (place === undefined) return undefined;
-  const store = recordOf(source.storeSettings ?? source);
-  if (/^post$/i.test(setting(store, 'requestMethod')) || setting(store, 'additionalHeaders') !== '')
-    throw new WeirError(
-      'unsupported',
-      "Weir fetches a web server's file only by GET, with its connection's headers",
-    );
+  const store = storeSettingsOf(source);
   const { top, files } = await withFiles(place.store, { signal, fence }, (access) =>
     chooseFiles(place, store, isOn(store, 'recursive', true), access),
   );
   if (files === undefined) throw notFound(place);
-  return { place, top, files };
+  const isNamed = (place.fileName !== '' && !store.wildcardFileName) || Boolean(store.fileListPath);
+  const isData = (file: FoundFile): boolean =>
+    !nameIn(top, file)
+      .split('/')
+      .some((name) => NOT_DATA.test(name));
+  return { place, top, files: isNamed || isBinary(project, dataset) ? files : files.filter(isData) };
 }
 
-function fileOptions({ place, top, files }: SourceFiles, source: FactoryObject): Record<string, Option> {
+function fileOptions({ place, top, files }: SourceFiles, source: FactoryObject): ScriptOptions {
   const store = recordOf(source.storeSettings);
   return {
     wildcardPaths: isOnWeb(place.store) ? undefined : files.map((file) => nameIn(place.base, file)),
@@ -94,14 +99,24 @@ function fileOptions({ place, top, files }: SourceFiles, source: FactoryObject):
   };
 }
 
+/** What ADF's REST source and sink share. */
+export function restOptions(end: FactoryObject): ScriptOptions {
+  const [timeout, interval] = [setting(end, 'httpRequestTimeout'), setting(end, 'requestInterval')];
+  return {
+    headers: recordOf(end.additionalHeaders),
+    timeout: timeout ? Math.ceil(parseDuration(timeout) / 1000) : undefined,
+    // A sink states milliseconds, and a source a duration.
+    requestInterval: /^\d*$/.test(interval) ? Number(interval) : parseDuration(interval),
+  };
+}
+
 /** The source's statement, and the steps after it, each without its input and name. */
 export function readingSteps(
   project: Project,
   { dataset, source, read }: RowSource,
   declared: readonly string[] = [],
+  rejects = false,
 ): string[] {
-  if (source.sqlReaderStoredProcedureName !== undefined)
-    throw new WeirError('unsupported', 'Weir cannot read from a stored procedure', { hint: 'state a query' });
   const format = formatIn(project, dataset);
   const isRest = format === 'rest';
   const query = ['sqlReaderQuery', 'oracleReaderQuery', 'query']
@@ -113,11 +128,12 @@ export function readingSteps(
     // A table's dataset would otherwise win over the query.
     format: query && format === 'table' ? 'query' : undefined,
     skipLines: Number(setting(recordOf(source.formatSettings), 'skipLineCount')) || undefined,
+    badValues: rejects ? 'reject' : undefined,
     ...(read && fileOptions(read, source)),
     ...(isRest && {
       httpMethod: setting(source, 'requestMethod'),
       body: setting(source, 'requestBody'),
-      headers: recordOf(source.additionalHeaders),
+      ...restOptions(source),
       paginationRules: recordOf(source.paginationRules),
     }),
   });
@@ -129,12 +145,15 @@ export function readingSteps(
   ];
 }
 
-/** Steps in a row, from `Source` to `Sink`, whose names end in `id`. */
-export function chain(steps: readonly string[], id = ''): string[] {
+/** Steps in a row, from `Source` to `Sink`, whose names end in `id`. With `rejects`, the source has that output too. */
+export function chain(steps: readonly string[], id = '', rejects = false): string[] {
   const names = steps.map((_, at) =>
     at === 0 ? `Source${id}` : at === steps.length - 1 ? `Sink${id}` : `Step${id}x${at}`,
   );
-  return steps.map((step, at) => `${names[at - 1] ?? ''} ${step} ~> ${names[at]}`);
+  const [inputs, outputs] = rejects
+    ? [names.with(0, `${names[0]}@rows`), names.with(0, `${names[0]}@(rows, rejects)`)]
+    : [names, names];
+  return steps.map((step, at) => `${inputs[at - 1] ?? ''} ${step} ~> ${outputs[at]}`);
 }
 
 /** A flow that an activity has written, with the dataset of each source and sink. */

@@ -1,0 +1,163 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { checkProject, runPipeline } from '../../src/index.ts';
+import { useSession } from '../support/session.ts';
+import { activity, dataset, factory, pipeline, reference, resource } from './factory.ts';
+
+const session = useSession();
+const copy = (from, to, settings = {}, rest = {}) =>
+  activity('Copy', 'Copy', settings, { inputs: [from], outputs: [to], ...rest });
+const [IN, OUT] = [reference('csv', { folder: 'in' }), reference('csv', { folder: 'out' })];
+const LOG = { linkedServiceName: reference('lake'), path: 'box/log' };
+const TYPED = { mappings: [{ source: { name: 'id' }, sink: { name: 'id', type: 'Int32' } }] };
+
+function project(activities, files = {}, settings = {}) {
+  const space = factory({ ...pipeline(activities), ...dataset('json', 'Json'), ...files }, settings);
+  const logged = () =>
+    space
+      .list('lake/box/log')
+      .map((name) => space.read(`lake/box/log/${name}`))
+      .join('');
+  return { ...space, logged, run: () => runPipeline('main', { folder: space.folder, session: session() }) };
+}
+
+/** A REST dataset `api`, whose service refuses the id 2. */
+async function service(activities, files) {
+  const calls = [];
+  const http = createServer(async (request, response) => {
+    const body = await text(request);
+    calls.push([request.method, request.headers['x-tenant'], body]);
+    if (request.method !== 'GET') response.writeHead(body === '{"id":"2"}' ? 400 : 200).end('{}');
+  }).listen(0, '127.0.0.1');
+  await once(http, 'listening');
+  onTestFinished(() => void http.close().closeAllConnections());
+  const api = resource('dataset', 'api', {
+    type: 'RestResource',
+    linkedServiceName: reference('web'),
+    typeProperties: {},
+  });
+  const connections = { lake: { folder: 'lake' }, web: { url: `http://127.0.0.1:${http.address().port}/` } };
+  return { calls, ...project(activities, { ...api, ...files }, { connections }) };
+}
+
+test.each([
+  ['logSettings', { logSettings: { enableCopyActivityLog: true, logLocationSettings: LOG } }],
+  ['redirectIncompatibleRowSettings', { redirectIncompatibleRowSettings: LOG }],
+])('rows that do not fit are skipped, counted, and logged by %s', async (_, log) => {
+  const settings = { enableSkipIncompatibleRow: true, translator: TYPED, ...log };
+  const { run, read, logged } = project([copy(IN, reference('json', { folder: 'out' }), settings)], {
+    'lake/box/in/a.csv': 'id,name\n1,Ada\nx,Bo\n3,Cy,extra\n4,Di\n',
+    'lake/box/in/b.csv': 'id,name\n5,Ed\n',
+  });
+  expect((await run()).activities[0]).toMatchObject({
+    output: { rowsRead: 5, rowsCopied: 3, rowsSkipped: 2 },
+  });
+  expect(read('lake/box/out/a.json')).toBe('{"id":1}\n{"id":4}\n');
+  expect(logged()).toMatch(/x,Bo,.*id.*\n3,Cy,.+\n/);
+});
+
+test('skipping needs no log, and leaves a source without faults whole', async () => {
+  const settings = { enableSkipIncompatibleRow: true };
+  const { run } = project([copy(reference('json', { folder: 'in' }), OUT, settings)], {
+    'lake/box/in/a.json': '{"id":1}\n',
+  });
+  expect((await run()).activities[0]).toMatchObject({ output: { rowsCopied: 1, rowsSkipped: 0 } });
+});
+
+test('rows that a store refuses are skipped, counted and logged', async () => {
+  const settings = { enableSkipIncompatibleRow: true, logSettings: { logLocationSettings: LOG } };
+  const { run, logged } = await service([copy(IN, reference('api'), settings)], {
+    'lake/box/in/a.csv': 'id\n1\n2\n3\n',
+  });
+  expect((await run()).activities[0]).toMatchObject({ output: { rowsCopied: 2, rowsSkipped: 1 } });
+  expect(logged()).toMatch(/2"?,.*400/);
+});
+
+test('a flow whose other rows have landed is not retried by its policy', async () => {
+  const load = activity(
+    'Load',
+    'ExecuteDataFlow',
+    { dataflow: reference('Load') },
+    { policy: { retry: 1, retryIntervalInSeconds: 0 } },
+  );
+  const { run, calls } = await service([load], {
+    'in.csv': 'id\n1\n2\n',
+    'dataflow/Load.dfs':
+      "source(output(id as string), path: 'in.csv') ~> In\nIn sink(dataset: 'api', errorHandlingOption: 'allErrors') ~> Out",
+  });
+  expect([(await run()).error.code, calls.length]).toEqual(['refused-rows', 2]);
+});
+
+test("a REST sink's method, headers and batches are used", async () => {
+  const sink = {
+    requestMethod: 'PUT',
+    additionalHeaders: { 'x-tenant': 'a' },
+    writeBatchSize: 2,
+    requestInterval: 1,
+  };
+  const { run, calls } = await service([copy(IN, reference('api'), { sink })], {
+    'lake/box/in/a.csv': 'id\n1\n3\n',
+  });
+  await run();
+  expect(calls).toEqual([['PUT', 'a', '[{"id":"1"},{"id":"3"}]']]);
+});
+
+test("hidden files and Spark's markers are not rows, but a binary copy takes them", async () => {
+  const files = {
+    'lake/box/in/a.csv': 'id\n1\n',
+    'lake/box/in/.a.csv.crc': 'id\n9\n',
+    'lake/box/in/_SUCCESS': '',
+  };
+  const bytes = copy(
+    reference('bytes', { folder: 'in' }),
+    reference('bytes', { folder: 'out' }),
+    {},
+    { name: 'Bytes' },
+  );
+  const { run, read } = project([copy(IN, reference('csv', { file: 'all.csv' })), bytes], files);
+  expect((await run()).activities.map(({ output }) => output?.filesRead)).toEqual([1, 3]);
+  expect(read('lake/box/all.csv')).toBe('id\n1\n');
+});
+
+test.each([
+  [
+    { source: { sqlReaderStoredProcedureName: '@pipeline().RunId' } },
+    'sqlReaderStoredProcedureName is not supported',
+  ],
+  [
+    { sink: { sqlWriterStoredProcedureName: 'load', preCopyScript: '@pipeline().RunId' } },
+    'sqlWriterStoredProcedureName',
+  ],
+  [{ source: { storeSettings: { requestMethod: 'POST' } } }, 'requestMethod is not supported'],
+  [{ sink: { formatSettings: { maxRowsPerFile: 10 } } }, 'maxRowsPerFile is not supported'],
+  [
+    { translator: { typeConversionSettings: { dateTimeFormat: 'dd/MM/yyyy' } } },
+    'dateTimeFormat is not supported',
+  ],
+  [{ translator: { mappings: [{ source: { name: 'a' }, sink: { path: '$.b.c' } }] } }, 'nested column'],
+  [
+    { enableSkipIncompatibleRow: true, source: { storeSettings: { deleteFilesAfterCompletion: true } } },
+    'would be lost',
+  ],
+  [
+    { enableSkipIncompatibleRow: true, logStorageSettings: { linkedServiceName: reference('logs') } },
+    'logs is not bound',
+  ],
+])('%j stops the run before it starts', async (settings, message) => {
+  await expect(project([copy(IN, OUT, settings)]).run()).rejects.toThrow(message);
+});
+
+test('a setting that changes no row is only warned of, and one that is off not at all', async () => {
+  const settings = {
+    validateDataConsistency: true,
+    translator: { typeConversionSettings: { treatBooleanAsNumber: false } },
+  };
+  const { folder, run } = project([copy(IN, OUT, settings)], { 'lake/box/in/a.csv': 'id\n1\n' });
+  const [{ diagnostics }] = (await checkProject(folder, { session: session() })).pipelines;
+  expect(diagnostics).toMatchObject([
+    { severity: 'warning', message: 'Copy: validateDataConsistency has no effect' },
+  ]);
+  expect((await run()).status).toBe('Succeeded');
+});
