@@ -54,6 +54,8 @@ export function readTest(file: string): FlowTest {
     const stated = isObject(value)
       ? object(value, ['expect', step], ['rows', 'ordered', 'ignore'])
       : { rows: value };
+    if (typeof (stated.ordered ?? false) !== 'boolean')
+      refuse(['expect', step, 'ordered'], 'must be true or false');
     const ignore = [stated.ignore ?? []].flat().map((name) => String(name).toLowerCase());
     return { step, path, ignore, rows: rowSet(stated.rows, path), ordered: stated.ordered === true };
   };
@@ -63,6 +65,7 @@ export function readTest(file: string): FlowTest {
     sources = {},
     expect = {},
   } = object(json.value, [], ['flow', 'parameters', 'sources', 'expect']);
+  if (flow !== undefined && typeof flow !== 'string') refuse(['flow'], "must be a flow's name");
   const expectations = Object.entries(object(expect, ['expect'])).map(expectation);
   if (expectations.length === 0)
     refuse(['expect'], 'names no step', 'write it like { "Out": [] }, and run weir test --update');

@@ -3,7 +3,8 @@ import { basename, dirname, extname, join, resolve } from 'node:path';
 import { FlowFailure } from '../errors.ts';
 import type { Value } from '../expressions/expr.ts';
 import { dataFlowSource, type FlowSource, scriptSource } from './flow-source.ts';
-import { JsonFile } from './json-file.ts';
+import { globalsEntry } from './global-parameters.ts';
+import { JsonFile, type JsonObject } from './json-file.ts';
 import { readText } from './read-text.ts';
 import {
   type Entry,
@@ -33,6 +34,8 @@ export interface Contents {
   readonly datasets: readonly Entry<Resource>[];
   readonly pipelines: readonly Entry<Resource>[];
   readonly triggers: readonly Entry<Resource>[];
+  /** The factory's global parameters. */
+  readonly globals: readonly Entry<JsonObject>[];
 }
 
 export interface Project extends Contents {
@@ -81,6 +84,7 @@ export function folderContents(folder: string): Contents {
     datasets: resources('dataset'),
     pipelines: resources('pipeline'),
     triggers: resources('trigger'),
+    globals: filesIn(join(folder, 'factory'), /\.json$/i, false).map(globalsEntry),
   };
 }
 

@@ -18,11 +18,26 @@ export interface Settings extends EngineChoice {
   readonly connections: Readonly<Record<string, Connection>>;
   readonly badValues: BadValues | undefined;
   readonly allowedHosts: readonly string[];
+  /** Values that win over those of the factory's own file. */
+  readonly globalParameters: JsonObject;
 }
 
-export const NO_SETTINGS: Settings = { connections: {}, badValues: undefined, allowedHosts: [] };
+export const NO_SETTINGS: Settings = {
+  connections: {},
+  badValues: undefined,
+  allowedHosts: [],
+  globalParameters: {},
+};
 
-const KEYS = ['connections', 'badValues', 'allowedHosts', 'engine', 'sparkUrl', 'sparkFolder'];
+const KEYS = [
+  'connections',
+  'badValues',
+  'allowedHosts',
+  'globalParameters',
+  'engine',
+  'sparkUrl',
+  'sparkFolder',
+];
 
 /** Messages name keys and never values, which may be secrets. */
 class SettingsReader {
@@ -91,7 +106,7 @@ class SettingsReader {
 
   /** The settings at `path`, over `base`. */
   layer(
-    { connections, badValues, allowedHosts, ...rest }: JsonObject,
+    { connections, badValues, allowedHosts, globalParameters, ...rest }: JsonObject,
     path: JsonPath,
     base: Settings,
   ): Settings {
@@ -105,6 +120,10 @@ class SettingsReader {
     return {
       connections: { ...base.connections, ...Object.fromEntries(bound) },
       ...this.engineChoice(rest, path, base),
+      globalParameters: {
+        ...base.globalParameters,
+        ...this.object(globalParameters, [...path, 'globalParameters']),
+      },
       badValues: mode ?? base.badValues,
       allowedHosts:
         allowedHosts === undefined ? base.allowedHosts : this.hosts(allowedHosts, [...path, 'allowedHosts']),

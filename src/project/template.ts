@@ -5,6 +5,7 @@ import { evaluateTerm } from '../factory-expressions/evaluate.ts';
 import { ExpressionError, propertyOf } from '../factory-expressions/values.ts';
 import { didYouMean } from '../script/suggest.ts';
 import { dataFlowSource } from './flow-source.ts';
+import { globalsIn } from './global-parameters.ts';
 import {
   isObject,
   type JsonFile,
@@ -113,5 +114,9 @@ export function templateContents(json: JsonFile, given: Readonly<Record<string, 
     datasets: entries('datasets', (resource) => resource),
     pipelines: entries('pipelines', (resource) => resource),
     triggers: entries('triggers', (resource) => resource),
+    globals: [
+      ...entries('factories', ({ properties }) => globalsIn(properties)),
+      ...entries('globalparameters', ({ properties }) => properties),
+    ],
   };
 }

@@ -14,6 +14,7 @@ export const PROJECT_PARTS = [
   'dataset',
   'pipeline',
   'trigger',
+  'factory',
   'linkedService',
   '.weir',
 ];

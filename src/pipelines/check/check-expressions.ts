@@ -11,6 +11,7 @@ import type { Findings } from './findings.ts';
 /** The names that expressions may use. */
 export interface Names {
   readonly parameter: readonly string[];
+  readonly global: readonly string[];
   readonly variable: readonly string[];
   readonly activity: readonly string[];
 }
@@ -26,6 +27,14 @@ function checkName(term: Term | undefined, what: keyof Names, names: Names): voi
   throw new ExpressionError(`there is no ${what} ${term.value}${where}${hint ? `; ${hint}` : ''}`);
 }
 
+/** One that is missing is no fault in the file, as another environment may have it. */
+function checkGlobal(term: Term, { global }: Names): void {
+  if (term.kind !== 'literal' || global.some((name) => sameName(name, String(term.value)))) return;
+  throw new WeirError('missing', `the global parameter ${term.value} has no value`, {
+    hint: didYouMean(String(term.value), global) ?? 'give it one under "globalParameters" in weir.json',
+  });
+}
+
 function checkTerm(term: Term, names: Names): void {
   if (term.kind === 'text') for (const part of term.parts) checkTerm(part, names);
   if (term.kind === 'call') {
@@ -37,11 +46,8 @@ function checkTerm(term: Term, names: Names): void {
   if (term.kind !== 'access') return;
   const { of, key, optional } = term;
   if (of.kind === 'access' && isCall(of.of, 'pipeline') && of.key.kind === 'literal') {
-    if (of.key.value === 'globalParameters' && !optional)
-      throw new WeirError('unsupported', 'Weir has no global parameters', {
-        hint: 'use a parameter of the pipeline',
-      });
-    if (of.key.value === 'parameters' && !optional) checkName(key, 'parameter', names);
+    if (sameName(String(of.key.value), 'globalParameters') && !optional) checkGlobal(key, names);
+    if (sameName(String(of.key.value), 'parameters') && !optional) checkName(key, 'parameter', names);
   }
   checkTerm(of, names);
   checkTerm(key, names);

@@ -9,6 +9,7 @@ import type { ActivityDeclaration } from '../activity.ts';
 import { ACTIVITIES, fieldsOf } from '../activity-table.ts';
 import { type Evaluate, type Field, pathOf, type Reference, readField, valueAt } from '../fields.ts';
 import { type Activity, CONDITIONS, type Pipeline, pipelineOf } from '../pipeline.ts';
+import { globalParameters } from '../run/parameters.ts';
 import { unsupportedSettings } from '../unsupported-settings.ts';
 import { checkExpressions } from './check-expressions.ts';
 import { Findings } from './findings.ts';
@@ -43,13 +44,15 @@ class PipelineChecker {
   readonly callees: string[] = [];
   private readonly project: Project;
   private readonly pipeline: Pipeline;
+  private readonly globals: FactoryObject;
   private readonly evaluate: Evaluate;
 
   constructor(project: Project, pipeline: Pipeline, parameters: FactoryObject) {
     this.project = project;
     this.pipeline = pipeline;
     this.findings = new Findings(pipeline.json);
-    const scope = { pipeline: () => ({ parameters }) };
+    this.globals = globalParameters(project);
+    const scope = { pipeline: () => ({ parameters, globalParameters: this.globals }) };
     this.evaluate = (json) => evaluateJson(json, { now: new Date(), random: Math.random, scope });
   }
 
@@ -116,6 +119,7 @@ class PipelineChecker {
     const { project, pipeline, findings } = this;
     const names = {
       parameter: Object.keys(pipeline.parameters),
+      global: Object.keys(this.globals),
       variable: Object.keys(pipeline.variables),
       activity: activity.type === 'Until' ? [...before, ...namesWithin(activity)] : before,
     };

@@ -20,9 +20,9 @@ export type Files = ReadonlyMap<string, Buffer>;
 /** Neither `weir.json` nor a linked service is among them, as those hold what differs by machine, and secrets. */
 export function frozenFiles(folder: string | undefined): Files {
   if (folder === undefined) return new Map();
-  const { flows, datasets, pipelines, triggers } = folderContents(folder);
+  const { flows, datasets, pipelines, triggers, globals } = folderContents(folder);
   return new Map(
-    [...flows, ...datasets, ...pipelines, ...triggers].map(({ file }) => [
+    [...flows, ...datasets, ...pipelines, ...triggers, ...globals].map(({ file }) => [
       relative(folder, file),
       readFileSync(file),
     ]),

@@ -18,6 +18,7 @@ import type { Variables } from './variables.ts';
 export interface Run {
   readonly project: Project;
   readonly recorder: Recorder;
+  readonly globals: FactoryObject;
   readonly fence: Fence | undefined;
   readonly earlier: EarlierWork;
   /** The first of the runs that this one continues, or else its own id. */
@@ -77,6 +78,7 @@ function pipelineFacts({ run, pipeline, parameters, runId, caller }: Frame): Fac
   const unset = Object.keys(pipeline.parameters).map((name) => [name, null]);
   return {
     parameters: { ...Object.fromEntries(unset), ...parameters },
+    globalParameters: run.globals,
     DataFactory: basename(run.project.root),
     Pipeline: pipeline.name,
     RunId: runId,

@@ -11,7 +11,9 @@ import {
   textOf,
 } from '../../factory-expressions/values.ts';
 import { objectOf } from '../../project/json-file.ts';
+import type { Project } from '../../project/project.ts';
 import type { Resource } from '../../project/resource.ts';
+import { UNRESOLVED } from '../../project/unresolved.ts';
 import { didYouMean } from '../../script/suggest.ts';
 import type { Problem } from '../../steps/support/catalog.ts';
 import { recordOf } from '../fields.ts';
@@ -65,6 +67,28 @@ export function bindParameters({ properties }: Resource, given: FactoryObject): 
       const stated = propertyOf(given, name);
       const value = stated === undefined ? objectOf(declared).defaultValue : stated;
       return value === undefined ? [] : [[name, ofType(value, declared, `the parameter ${name}`)]];
+    }),
+  );
+}
+
+/** The factory's global parameters that have a value. Those of `weir.json` win, the environment's last. */
+export function globalParameters({ globals, settings }: Project): FactoryObject {
+  const declared: FactoryObject = Object.fromEntries(
+    globals.flatMap((entry) => Object.entries(entry.open())),
+  );
+  const own = Object.entries(declared).map(([name, each]) => [name, recordOf(each).value] as const);
+  const values = [...own, ...Object.entries(settings.globalParameters)].flatMap(([name, value]) =>
+    value === undefined || recordOf(value).type === UNRESOLVED
+      ? []
+      : [[name.toLowerCase(), { name, value }] as const],
+  );
+  return Object.fromEntries(
+    [...new Map(values).values()].map(({ name, value }) => {
+      const declaration = propertyOf(declared, name);
+      return [
+        name,
+        declaration === undefined ? value : ofType(value, declaration, `the global parameter ${name}`),
+      ];
     }),
   );
 }

@@ -13,7 +13,7 @@ import type { ActivityRun, Firing, RunDetails } from '../history/records.ts';
 import { pipelineOf } from '../pipeline.ts';
 import { EarlierWork } from './earlier-work.ts';
 import type { Run } from './frame.ts';
-import { bindParameters, passingProblems } from './parameters.ts';
+import { bindParameters, globalParameters, passingProblems } from './parameters.ts';
 import { runActivities } from './run-activities.ts';
 import { Variables } from './variables.ts';
 
@@ -49,6 +49,7 @@ export async function runFound(
   const [stray] = firing === undefined ? passingProblems(pipeline, given) : [];
   if (stray !== undefined) throw new UsageError(stray.message, stray.hint);
   const parameters = bindParameters(pipeline, given);
+  const globals = globalParameters(project);
   const recorder = new Recorder(
     home,
     {
@@ -63,12 +64,14 @@ export async function runFound(
     },
     { ...options, parameters, declared: pipeline.parameters, given, isRelied: firing !== undefined },
   );
+  recorder.secrets.hideParameters(globals);
   const { signal } = recorder;
   setMaxListeners(0, signal);
   let opened: Promise<Session> | undefined;
   const run: Run = {
     project,
     recorder,
+    globals,
     fence: options.session?.fence,
     firing,
     earlier: new EarlierWork(earlier),

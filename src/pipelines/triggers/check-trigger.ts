@@ -29,7 +29,7 @@ export function checkTrigger(project: Project, trigger: Resource): Findings {
     checkExpressions(
       parameters,
       [...path, 'parameters'],
-      { parameter: [], variable: [], activity: [] },
+      { parameter: [], global: [], variable: [], activity: [] },
       findings,
     );
     try {
