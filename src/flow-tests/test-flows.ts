@@ -98,14 +98,21 @@ async function compareStep(test: FlowTest, expectation: Expectation, bench: Benc
     cache: false,
   }).finally(() => rmSync(scratch, { recursive: true }));
   wholePage(page, step);
-  const expected = await expectedRows(expectation, { session, signal });
-  const lines =
-    expected === undefined
+  const diff = async (): Promise<string[]> => {
+    const expected = await expectedRows(expectation, { session, signal });
+    return expected === undefined
       ? [`there is no file ${expectation.rows}`]
       : differences(page, expected, expectation);
+  };
+  const lines = await diff();
   if (lines.length === 0) return { status: 'passed', lines };
-  if (update) writeExpected(test, expectation, page, bench.tests);
-  return { status: update ? 'updated' : 'failed', lines };
+  if (!update) return { status: 'failed', lines };
+  writeExpected(test, expectation, page, bench.tests);
+  if (typeof expectation.rows === 'string' && (await diff()).length > 0)
+    throw new WeirError('test', `${expectation.rows} does not give back the rows that were written to it`, {
+      hint: 'CSV has no empty text, and no row of only nulls; name a .json file instead',
+    });
+  return { status: 'updated', lines };
 }
 
 function errorOutcome(error: unknown): Outcome {

@@ -101,3 +101,16 @@ test("a new project's test and pipeline pass, and it can be published", () => {
   expect([weir('test').status, weir('run', 'daily').status]).toEqual([0, 0]);
   expect(weir('publish').stdout).toContain('weir serve runs: each-morning');
 });
+
+test('an update says so where CSV cannot hold the rows', async () => {
+  const { run } = project({ sources: { Orders: [{ ...ADA, name: '' }] }, expect: { Out: 'out.csv' } });
+  expect(await run(true)).toMatchObject({
+    status: 'error',
+    lines: [expect.any(String), expect.stringContaining('.json')],
+  });
+});
+
+test('an order that is asked for in quotes is not passed over', async () => {
+  const { run } = project({ expect: { Out: { rows: [BO, ADA], ordered: 'true' } } });
+  expect((await run()).lines[0]).toContain('ordered must be true or false');
+});

@@ -161,3 +161,47 @@ test('a setting that changes no row is only warned of, and one that is off not a
   ]);
   expect((await run()).status).toBe('Succeeded');
 });
+
+const mapped = (...pairs) => ({
+  translator: { mappings: pairs.map(([source, name, type]) => ({ source, sink: { name, type } })) },
+});
+const BARE = resource('dataset', 'bare', {
+  type: 'DelimitedText',
+  linkedServiceName: reference('lake'),
+  schema: [{ name: 'x' }, { name: 'y' }, { name: 'z' }],
+  typeProperties: { location: { container: 'box', folderPath: 'in' } },
+});
+
+test.each([
+  ['ordinals, without a header', reference('bare'), '', { ordinal: 2 }, { ordinal: 1 }],
+  ['ordinals, under a header', IN, 'x,y,z\n', { ordinal: 2 }, { ordinal: 1 }],
+  ["ADF's own names", reference('bare'), '', { name: 'Prop_1' }, { name: 'Prop_0' }],
+  ["the schema's names", reference('bare'), '', { name: 'y' }, { name: 'x' }],
+])('typed mappings by %s take the right columns', async (_, from, header, second, first) => {
+  const settings = {
+    ...mapped([second, 'b', 'Int32'], [first, 'a'], [{ name: 'k' }, 'k']),
+    source: { additionalColumns: [{ name: 'k', value: 'v' }] },
+  };
+  const files = { ...BARE, 'lake/box/in/a.csv': `${header}007,2,3\n` };
+  const { run, read } = project([copy(from, reference('json', { file: 'out.json' }), settings)], files);
+  expect((await run()).error).toBeUndefined();
+  expect(read('lake/box/out.json')).toBe('{"b":2,"a":"007","k":"v"}\n');
+});
+
+test.each([
+  [IN, mapped([{ name: 'y' }, 'b', 'Int32'], [{ ordinal: 1 }, 'a']), 'partly by name'],
+  [IN, mapped([{ name: 'y' }, 'b', 'Int32'], [{ name: 'y' }, 'a', 'String']), 'two types'],
+  [reference('bare'), mapped([{ name: 'other' }, 'b', 'Int32']), 'means no column'],
+])('mappings that would take a wrong value stop the run %#', async (from, settings, message) => {
+  await expect(project([copy(from, reference('json'), settings)], BARE).run()).rejects.toThrow(message);
+});
+
+test('a move onto itself keeps the file', async () => {
+  const settings = {
+    source: { storeSettings: { deleteFilesAfterCompletion: true } },
+    sink: { formatSettings: { fileExtension: '.csv' } },
+  };
+  const { run, read } = project([copy(IN, IN, settings)], { 'lake/box/in/a.csv': 'id\n1\n' });
+  await run();
+  expect(read('lake/box/in/a.csv')).toBe('id\n1\n');
+});

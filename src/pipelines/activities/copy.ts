@@ -7,9 +7,8 @@ import { declareActivity } from '../activity.ts';
 import { storeSettingsOf } from '../data/choose-files.ts';
 import { copyFiles } from '../data/copy-files.ts';
 import { copyRows } from '../data/copy-rows.ts';
-import { keysOf, upserts } from '../data/copy-script.ts';
+import { keysOf, mappingIn, upserts } from '../data/copy-script.ts';
 import { datasetOf, fileProblems, isBinary, placeOf, rowProblems } from '../data/datasets.ts';
-import { mappingOf } from '../data/mappings.ts';
 import { formatIn, sourceFiles } from '../data/row-flow.ts';
 import { skippingProblems } from '../data/skipped-rows.ts';
 import type { Reference } from '../fields.ts';
@@ -22,8 +21,8 @@ function compressionOf(project: Project, dataset: Reference): string {
 }
 
 function rowCopyProblems(copy: Partial<Copy> & Pick<Copy, 'input' | 'output'>, project: Project): Problem[] {
-  const { input, output, sink = {}, translator = {} } = copy;
-  mappingOf(translator, false);
+  const { input, output, source, sink = {}, translator } = copy;
+  if (source && translator) mappingIn({ input, output, source, translator }, project);
   const lacksKeys = upserts(sink) && keysOf(sink).length === 0 && formatIn(project, output) === 'table';
   return [
     ...rowProblems(project, input, 'source'),

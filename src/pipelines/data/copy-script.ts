@@ -5,8 +5,9 @@ import { scriptString } from '../../script/quote.ts';
 import type { Copy } from '../activities/copy-fields.ts';
 import { recordOf } from '../fields.ts';
 import { isOn, nameIn, setting } from './choose-files.ts';
+import { datasetOf } from './datasets.ts';
 import type { FoundFile } from './file-access.ts';
-import { mappingOf } from './mappings.ts';
+import { type Mapping, mappingOf } from './mappings.ts';
 import {
   chain,
   columnName,
@@ -25,8 +26,12 @@ export interface Part {
   readonly place?: { readonly folderPath: string; readonly fileName: string };
 }
 
-function addedColumns({ additionalColumns }: FactoryObject, { read }: Part): string[] {
-  return (isList(additionalColumns) ? additionalColumns : []).map(recordOf).map((column) => {
+function additionsOf({ additionalColumns }: FactoryObject): FactoryObject[] {
+  return (isList(additionalColumns) ? additionalColumns : []).map(recordOf);
+}
+
+function addedColumns(source: FactoryObject, { read }: Part): string[] {
+  return additionsOf(source).map((column) => {
     const [name, value] = [columnName(setting(column, 'name')), setting(column, 'value')];
     if (value.startsWith('$$COLUMN:')) return `${name} = ${columnName(value.slice('$$COLUMN:'.length))}`;
     if (value !== '$$FILEPATH') return `${name} = ${scriptString(value)}`;
@@ -45,6 +50,18 @@ export function upserts(sink: FactoryObject): boolean {
 export function keysOf({ upsertSettings }: FactoryObject): string[] {
   const { keys } = recordOf(upsertSettings);
   return isList(keys) ? keys.map(textOf) : [];
+}
+
+export function mappingIn(
+  { input, output, source, translator }: Pick<Copy, 'input' | 'output' | 'source' | 'translator'>,
+  project: Project,
+): Mapping {
+  if (formatIn(project, input) !== 'delimited') return mappingOf(translator, undefined);
+  return mappingOf(translator, {
+    dataset: datasetOf(project, input).properties,
+    hasTypes: formatIn(project, output) !== 'delimited',
+    added: additionsOf(source).map((column) => setting(column, 'name')),
+  });
 }
 
 function sinkOptions(copy: Copy, { place }: Part, project: Project): string {
@@ -69,9 +86,8 @@ function sinkOptions(copy: Copy, { place }: Part, project: Project): string {
 
 /** The statements that copy one part. Their names end in `id`. */
 export function linesOf(copy: Copy, part: Part, id: string, project: Project): string[] {
-  const { input, output, source, sink, translator, enableSkipIncompatibleRow: skips } = copy;
-  const convertsText = formatIn(project, input) === 'delimited' && formatIn(project, output) !== 'delimited';
-  const { declared, step } = mappingOf(translator, convertsText);
+  const { input, source, sink, enableSkipIncompatibleRow: skips } = copy;
+  const { declared, step } = mappingIn(copy, project);
   const added = addedColumns(source, part);
   const steps = [
     ...readingSteps(project, { dataset: input, source, read: part.read }, declared, skips),

@@ -2,24 +2,11 @@ import { WeirError } from '../../errors.ts';
 import { type FactoryObject, isList, textOf } from '../../factory-expressions/values.ts';
 import { recordOf } from '../fields.ts';
 import { setting } from './choose-files.ts';
-import { columnName } from './row-flow.ts';
-
-/** The types of a Copy's mappings, under the script's names. */
-const TYPES: Readonly<Record<string, string>> = {
-  Int16: 'short',
-  Int32: 'integer',
-  Int64: 'long',
-  Single: 'float',
-  Double: 'double',
-  Decimal: 'decimal(38,18)',
-  Boolean: 'boolean',
-  Date: 'date',
-  DateTime: 'timestamp',
-};
+import { columnName, type Declared } from './row-flow.ts';
+import { type Pair, type TextSource, typedColumns } from './text-columns.ts';
 
 export interface Mapping {
-  /** The columns to declare, so that text which does not fit its mapped type fails the copy. */
-  readonly declared: readonly string[];
+  readonly declared?: Declared | undefined;
   /** The step that maps the columns, without its input and name. Undefined where they stay as they are. */
   readonly step: string | undefined;
 }
@@ -62,24 +49,21 @@ function pairsOf({ mappings, columnMappings, schemaMapping }: FactoryObject): Fa
   return pairs.map(([from = '', to = '']) => ({ source: { [key]: from }, sink: { name: textOf(to) } }));
 }
 
-/** With `convertsText`, the source is text and the sink has types. */
-export function mappingOf(translator: FactoryObject, convertsText: boolean): Mapping {
+/** `text` is undefined where the source is not delimited text. */
+export function mappingOf(translator: FactoryObject, text: TextSource | undefined): Mapping {
   const collection = setting(translator, 'collectionReference');
-  const pairs = pairsOf(translator)
+  const stated: Pair[] = pairsOf(translator)
     .map(({ source, sink }) => ({ source: recordOf(source), sink: recordOf(sink) }))
     .sort((a, b) => Number(a.sink.ordinal ?? 0) - Number(b.sink.ordinal ?? 0));
-  if (pairs.length === 0) return { declared: [], step: undefined };
-  const typed = pairs.flatMap(({ source, sink }) => {
-    const type = TYPES[setting(sink, 'type') || setting(source, 'type')];
-    const name = setting(source, 'name') || `Column_${setting(source, 'ordinal')}`;
-    return convertsText && type !== undefined ? [[name, `${columnName(name)} as ${type}`] as const] : [];
-  });
+  if (stated.length === 0) return { step: undefined };
+  const { pairs, declared } =
+    text === undefined ? { pairs: stated, declared: undefined } : typedColumns(stated, text);
   const columns = pairs.map(
     ({ source, sink }, at) => `${sinkName(sink, at)} = ${sourceText(source, collection)}`,
   );
   const mapped = `mapColumn(${columns.join(', ')})`;
   return {
-    declared: [...new Map(typed).values()],
+    declared,
     step: collection === '' ? `select(${mapped})` : `foldDown(unroll(${pathText(collection)}), ${mapped})`,
   };
 }

@@ -28,6 +28,12 @@ type Option = string | number | boolean | readonly string[] | FactoryObject | un
 
 export type ScriptOptions = Readonly<Record<string, Option>>;
 
+/** A source's declared columns, each as `name as type`. */
+export interface Declared {
+  readonly columns: readonly string[];
+  readonly bindBy: 'position' | undefined;
+}
+
 export interface SourceFiles {
   readonly place: FilePlace;
   readonly top: string;
@@ -114,7 +120,7 @@ export function restOptions(end: FactoryObject): ScriptOptions {
 export function readingSteps(
   project: Project,
   { dataset, source, read }: RowSource,
-  declared: readonly string[] = [],
+  declared?: Declared,
   rejects = false,
 ): string[] {
   const format = formatIn(project, dataset);
@@ -128,6 +134,7 @@ export function readingSteps(
     // A table's dataset would otherwise win over the query.
     format: query && format === 'table' ? 'query' : undefined,
     skipLines: Number(setting(recordOf(source.formatSettings), 'skipLineCount')) || undefined,
+    bindBy: declared?.bindBy,
     badValues: rejects ? 'reject' : undefined,
     ...(read && fileOptions(read, source)),
     ...(isRest && {
@@ -137,7 +144,7 @@ export function readingSteps(
       paginationRules: recordOf(source.paginationRules),
     }),
   });
-  const columns = declared.length > 0 ? `output(${declared.join(', ')}), ` : '';
+  const columns = declared ? `output(${declared.columns.join(', ')}), ` : '';
   // A flow has each answer in a column, where a pipeline has the answer's own fields.
   return [
     `source(${columns}${options})`,
