@@ -34,7 +34,7 @@ export type HostFunction = {
   readonly name: string;
   readonly takes: readonly Type[];
   readonly gives: Type;
-  /** A cluster cannot call back, so without this the function does not run there. */
+  /** A cluster cannot call back, so the function needs this, or a form in `src/sql/spark/hosts`. */
   readonly spark?: Template | undefined;
   /** For one that may never end: how long a batch of rows may take, and what to say when it takes longer. */
   readonly timeLimit?: { readonly milliseconds: number; readonly message: string };

@@ -104,7 +104,9 @@ function decimalText(units: bigint, scale: number) {
   return `${units < 0n ? '-' : ''}${digits.slice(0, digits.length - scale)}${scale ? `.${digits.slice(-scale)}` : ''}`;
 }
 
-test.each(TYPES)('decimal(%i,%i) is exact beside every other size', async (p, s) => {
+const SIZES_AND_SIGNS = TYPES.flatMap(([p, s]) => ['* / +', '%'].map((signs) => [p, s, signs] as const));
+
+test.each(SIZES_AND_SIGNS)('decimal(%i,%i) is exact beside every other size in %s', async (p, s, signs) => {
   const units = (precision: number) =>
     fc
       .tuple(
@@ -120,7 +122,7 @@ test.each(TYPES)('decimal(%i,%i) is exact beside every other size', async (p, s)
   const scales = [s, ...TYPES.map(([, t]) => t)];
   const declared = [[p, s], ...TYPES].map(([q, t], at) => `c${at} as decimal(${q},${t})`);
   const lines = rows.map((row) => row.map((n, at) => decimalText(n, scales[at])).join());
-  const sums = TYPES.flatMap((_, at) => ['*', '/', '%', '+'].map((sign) => ({ sign, other: at + 1 })));
+  const sums = TYPES.flatMap((_, at) => signs.split(' ').map((sign) => ({ sign, other: at + 1 })));
   const script = (columns: string) =>
     `source(output(${declared.join()}), path: 'in.csv') ~> In\nIn derive(${columns}) ~> Result`;
   const csv = [scales.map((_, at) => `c${at}`).join(), ...lines].join('\n');

@@ -56,7 +56,8 @@ describe('text without a pattern', () => {
     ['-Infinity', '-Infinity'],
     ...NO_NUMBERS,
   ]);
-  overTexts('toString(toFloat($x))', [['0.1', '0.1'], ['-3e10', '-3.0E10'], ...NO_NUMBERS]);
+  overTexts('toString(toFloat($x))', [['0.1', '0.1'], ['-1e10', '-1.0E10'], ...NO_NUMBERS]);
+  overTexts('toString(-toFloat($x))', [['3e10', '-3.0E10']]);
   overTexts('toString(toDecimal($x, 5, 2))', [
     ['1.005', '1.01'],
     ['-1.005', '-1.01'],

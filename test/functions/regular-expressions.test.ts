@@ -24,7 +24,7 @@ testCalls(session, {
   regexReplace: [
     ['a1b2', r`(\d)`, '<$1>', 'a<1>b<2>'], ['a', '(a)', '$10', 'a0'], ['a', 'a', r`\$\\1`, r`$\1`], ['a', '(?<x>a)', `$\{x}!`, 'a!'],
     ['abc', 'b*', '-', '-a--c-'], ['abc', 'b*', '', 'ac'], ['abc', '[a-z&&[^b]]', '', 'b'], ['a\nb', '(?m)^', '>', '>a\n>b'],
-    ['e\u0301', r`\p{InCombiningDiacriticalMarks}`, '', 'e'], ['😀', '', '-', '-😀-'],
+    ['e\u0301', r`\p{InCombiningDiacriticalMarks}`, '', 'e'],
     ['', 'a', 'b', ''], [null, 'a', 'b', null], ['a', null, 'b', null], ['a', 'a', null, null],
   ],
   regexSplit: [
@@ -62,15 +62,28 @@ test('a faulty pattern is shown at its place', async () => {
   ]);
 });
 
-test('patterns may come from the row, where a faulty one gives null', async () => {
-  const found = await rows(
+test('an empty match does not split a character', async () => {
+  expect(await value("regexReplace('😀', '', '-')")).toBe('-😀-');
+});
+
+function byPatterns(...patterns: string[]) {
+  return rows(
     `source(path: 'in.csv') ~> S
      S derive(m = regexMatch(t, p), e = regexExtract(t, p), r = regexReplace(t, p, '$1$1'), s = regexSplit(t, p)) ~> D
      D select(mapColumn(m, e, r, s)) ~> Out`,
-    { 'in.csv': 't,p\na1b,(\\d)\na1b,(\na1b,1\n' },
+    { 'in.csv': `t,p\n${patterns.map((pattern) => `a1b,${pattern}\n`).join('')}` },
   );
-  expect(found).toEqual([
+}
+
+test('patterns may come from the row', async () => {
+  expect(await byPatterns(r`(\d)`, '(b)')).toEqual([
     [true, '1', 'a11b', ['a', 'b']],
+    [true, 'b', 'a1bb', ['a1', '']],
+  ]);
+});
+
+test('a pattern from the row gives null where it is faulty, or lacks the group', async () => {
+  expect(await byPatterns('(', '1')).toEqual([
     [null, null, null, null],
     [true, null, null, ['a', 'b']],
   ]);

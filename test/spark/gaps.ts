@@ -4,8 +4,8 @@ import type { Output } from '../../src/plan/output.ts';
 
 export const TYPE_OF = { duckdb: 'typeof($0)', spark: 'typeof($0)' };
 
-/** The functions of which some or all uses do not run on Spark, as docs/spark.md lists them. */
-const PARTLY_MISSING = ['escape', 'unescape', 'normalize'];
+/** The functions that do not run on Spark, as docs/spark.md lists them. */
+const MISSING = ['blake2b', 'blake2bBinary'];
 
 /** False where Spark is the engine, and refuses the output for a gap that is documented. */
 export function runsOn(engine: Engine, output: Output) {
@@ -14,7 +14,7 @@ export function runsOn(engine: Engine, output: Output) {
     engine.explain([output]);
     return true;
   } catch (error) {
-    if (PARTLY_MISSING.some((name) => error.message.includes(`${name}(…)`))) return false;
+    if (MISSING.some((name) => error.message.includes(`${name}(…)`))) return false;
     throw error;
   }
 }

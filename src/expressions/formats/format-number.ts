@@ -68,11 +68,16 @@ export function formatNumber(value: Expr, written: string, locale?: string): Exp
       joined(affix('prefix'), size, affix('suffix')),
     );
   };
-  // Spark's own function is Java's, in English.
-  const isBuiltIn = point + group === '.,' && pattern.shift === 0 && written !== '';
-  return share(scaled(value, pattern), (number) =>
-    isBuiltIn
-      ? builtIntoSpark('format_number($0, $1)', [number, text(written)], write(number))
-      : write(number),
+  const inScale = (number: Expr): Expr => share(scaled(number, pattern), write);
+  // Spark's own function is Java's, in English. Its separators can be swapped where the affixes hold none.
+  const affixes = [pattern.positive, pattern.negative].flatMap(({ prefix, suffix }) => [prefix, suffix]);
+  if (written === '' || (point + group !== '.,' && /[.,]/.test(affixes.join('')))) return inScale(value);
+  const english = 'format_number($0, $1)';
+  return share(value, (number) =>
+    builtIntoSpark(
+      point + group === '.,' ? english : `translate(${english}, '.,', $2)`,
+      [number, text(written), text(point + group)],
+      inScale(number),
+    ),
   );
 }

@@ -8,7 +8,7 @@ import { FormatError } from './format-error.ts';
 type Zone = string | number;
 
 /** Java's three-letter ids. Most stand for a region, summer time included. */
-const SHORT_IDS: Readonly<Record<string, Zone>> = {
+export const SHORT_IDS: Readonly<Record<string, Zone>> = {
   ACT: 'Australia/Darwin',
   AET: 'Australia/Sydney',
   AGT: 'America/Argentina/Buenos_Aires',

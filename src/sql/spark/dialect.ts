@@ -1,6 +1,7 @@
 import type { Template } from '../../expressions/expr.ts';
 import { scalarText } from '../../expressions/json-value.ts';
 import type { Dialect, TemplatedExpr } from '../dialect.ts';
+import { hostForm } from './hosts/host-forms.ts';
 import { identifier, string, typeName } from './quote.ts';
 import { refuse } from './term.ts';
 import { translate } from './translate.ts';
@@ -13,7 +14,7 @@ function lambda(variables: readonly string[], body: string): string {
 }
 
 function template(expr: TemplatedExpr): Template {
-  if (expr.kind === 'host') return expr.fn.spark ?? refuse(expr.fn.name);
+  if (expr.kind === 'host') return hostForm(expr);
   const args = expr.kind === 'aggregate' ? expr.args.slice(1) : expr.args;
   return expr.spark ?? translate(expr.template, args, expr.type, expr.kind === 'call');
 }

@@ -1,15 +1,8 @@
-import { ANY, isIntegral, STRING, type Type } from '../../expressions/types.ts';
+import { ANY, STRING } from '../../expressions/types.ts';
+import { jsonText } from './json-text.ts';
 import { identifier, string } from './quote.ts';
 import { refuse, term, writtenText } from './term.ts';
-import { form, type Word } from './word.ts';
-
-/** Whether both engines write every value of the type as the same JSON. */
-function isSpeltAlike(type: Type): boolean {
-  if (type.kind === 'array') return isSpeltAlike(type.element);
-  if (type.kind === 'map') return type.key.kind === 'string' && isSpeltAlike(type.value);
-  if (type.kind === 'struct') return type.fields.every((field) => isSpeltAlike(field.type));
-  return isIntegral(type) || ['string', 'boolean', 'date'].includes(type.kind);
-}
+import type { Word } from './word.ts';
 
 /** From DuckDB's description of a document whose plain values are all text. */
 function schemaOf(shape: unknown): string {
@@ -21,12 +14,8 @@ function schemaOf(shape: unknown): string {
   return `STRUCT<${fields.join(',')}>`;
 }
 
-/** Spark writes no plain value as JSON, so each is put in an array, whose brackets are then cut. */
-const TO_JSON =
-  "if(#0 IS NULL, NULL, regexp_replace(to_json(array(#0), map('ignoreNullFields', 'false')), '\\\\A.|.\\\\z', ''))";
-
 export const JSON_WORDS: Readonly<Record<string, Word>> = {
-  to_json: (value) => (isSpeltAlike(value.type) ? form(STRING, TO_JSON)(value) : refuse('to_json')),
+  to_json: ({ sql, type }) => term(STRING, jsonText(sql, type)),
   from_json: (text, shape) =>
     term(
       ANY,

@@ -6,6 +6,7 @@ import { ascending, compute, sort, window } from '../../plan/build.ts';
 import type { Output } from '../../plan/output.ts';
 import type { Relation, RelationOf, SortKey } from '../../plan/relation.ts';
 import { rewrite } from '../../plan/traverse.ts';
+import { hoisted } from './hoist.ts';
 import { typeName } from './quote.ts';
 
 /** A row's file, its block of that file, and its place in the block. */
@@ -49,7 +50,8 @@ export class OrderColumns {
   private count = 0;
 
   apply(outputs: readonly Output[]): Output[] {
-    return rewrite(outputs, (node) => this.change(node)).map((output) =>
+    const plain = rewrite(outputs, (node) => hoisted(node, (label, type) => this.column(label, type)));
+    return rewrite(plain, (node) => this.change(node)).map((output) =>
       this.placesOf(output.input).length > 0 ? output : { ...output, input: this.sorted(output.input) },
     );
   }

@@ -25,6 +25,16 @@ export function string(text: string): string {
   return `'${text.replace(/[\\'$\p{Cc}]/gu, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`)}'`;
 }
 
+/** For a template, in which a dollar in a user's name would be taken for a hole. */
+export function fieldOf(struct: string, name: string): string {
+  return name.includes('$') ? `${struct}[${string(name)}]` : `${struct}.${identifier(name)}`;
+}
+
+/** A constant map, written as JSON, which Spark's parser takes as one word however long it is. */
+export function textMap(entries: readonly (readonly [string, string])[]): string {
+  return `from_json(${string(JSON.stringify(Object.fromEntries(entries)))}, 'MAP<STRING,STRING>')`;
+}
+
 export function typeName(type: Type): string {
   switch (type.kind) {
     case 'decimal':

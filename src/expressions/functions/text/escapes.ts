@@ -15,7 +15,7 @@ interface Format {
   unescape(entities: Entities): Rewrite;
 }
 
-const CONTROLS: Readonly<Record<string, string>> = { b: '\b', t: '\t', n: '\n', f: '\f', r: '\r' };
+export const CONTROLS: Readonly<Record<string, string>> = { b: '\b', t: '\t', n: '\n', f: '\f', r: '\r' };
 const CONTROL_LETTERS = new Map(Object.entries(CONTROLS).map(([letter, control]) => [control, letter]));
 
 function withoutBackslashes(value: string): string {
@@ -45,7 +45,7 @@ function backslashed(quoted: string): Format {
 }
 
 /** HTML 4's names for U+00A0 to U+00FF. The library prefers newer ones, which not every reader knows. */
-const LATIN_NAMES =
+export const LATIN_NAMES =
   `nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr deg plusmn sup2
   sup3 acute micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 iquest Agrave Aacute Acirc
   Atilde Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml Igrave Iacute Icirc Iuml ETH Ntilde Ograve
@@ -53,10 +53,13 @@ const LATIN_NAMES =
   acirc atilde auml aring aelig ccedil egrave eacute ecirc euml igrave iacute icirc iuml eth ntilde
   ograve oacute ocirc otilde ouml divide oslash ugrave uacute ucirc uuml yacute thorn yuml`.split(/\s+/);
 
+/** The characters that each of these formats puts a backslash before. */
+export const BACKSLASHED = { json: '"\\/', java: '"\\', ecmascript: '"\\/\'' };
+
 const FORMATS: Readonly<Record<string, Format>> = {
-  json: backslashed('"\\/'),
-  java: backslashed('"\\'),
-  ecmascript: backslashed('"\\/\''),
+  json: backslashed(BACKSLASHED.json),
+  java: backslashed(BACKSLASHED.java),
+  ecmascript: backslashed(BACKSLASHED.ecmascript),
   xml: { mark: '&', escape: ({ escapeUTF8 }) => escapeUTF8, unescape: ({ decodeXML }) => decodeXML },
   html: {
     mark: '&',
