@@ -12,6 +12,12 @@ import type { TextRecord } from './records.ts';
 /** Rows up to this many characters are within every engine's own limit. */
 const USUAL_ROW = 500_000;
 const MOST_BYTES_PER_CHARACTER = 3;
+/**
+ * Each of the engine's threads starts at the first line that looks like a row. With commas, a line inside a long
+ * quoted value can pass for one.
+ */
+const DELIMITER = '\u001F';
+const NEEDS_QUOTES = /^$|["\r\n\uFEFF]/;
 
 export interface TidyCopy {
   readonly table: DelimitedTable;
@@ -23,8 +29,13 @@ export interface TidyCopy {
   readonly notes: readonly string[];
 }
 
-function quoted(cell = ''): string {
-  return `"${cell.replaceAll('"', '""')}"`;
+function quoted(cell: string): string {
+  return `"${cell.split('"').join('""')}"`;
+}
+
+function rowText(cells: readonly string[], raw: string): string {
+  const bare = cells.join(DELIMITER);
+  return NEEDS_QUOTES.test(bare) || raw.includes(DELIMITER) ? cells.map(quoted).join(DELIMITER) : bare;
 }
 
 function tooLong({ cells, line }: TextRecord, file: SourceFile, width: number): string {
@@ -42,7 +53,7 @@ export function tidyTable(
     format: 'delimited',
     files: [path],
     width,
-    delimiter: ',',
+    delimiter: DELIMITER,
     quote: '"',
     lineEnd: '\n',
     skipRows: 0,
@@ -65,7 +76,7 @@ export async function tidyCopy(
 
   const seen = { rows: 0, empty: 0, short: 0, firstShort: 0, long: 0, width: layout.width, longest: 0 };
   const tidy = (record: TextRecord): string => {
-    const { cells, line } = record;
+    const { cells, line, raw } = record;
     const extent = extentOf(cells);
     const fault = extent > room ? tooLong(record, file, room) : '';
     if (fault !== '' && options.badValues === 'fail')
@@ -75,9 +86,8 @@ export async function tidyCopy(
     if (fault !== '') seen.long++;
     else seen.width = Math.max(seen.width, extent);
     if (cells.length < layout.width && seen.short++ === 0) seen.firstShort = line;
-    let row = quoted(cells[0]);
-    for (let at = 1; at < room; at++) row += `,${quoted(cells[at])}`;
-    if (hasFaultField) row += `,${quoted(fault)}`;
+    const fitted = cells.length === room ? cells : Array.from({ length: room }, (_, at) => cells[at] ?? '');
+    const row = rowText(hasFaultField ? [...fitted, fault] : fitted, raw);
     seen.rows++;
     seen.longest = Math.max(seen.longest, row.length);
     return `${row}\n`;
