@@ -30,8 +30,8 @@ export type FileFormat = { readonly compression: Compression } & (
 );
 
 /**
- * Rows on their way to a file for each key, kept in a folder meanwhile. Their columns are `unnamed`: the keys, which
- * are text, then the row's position, then the values.
+ * Rows on their way to a file for each key, kept meanwhile in the engine's table that `path` names. Their columns are
+ * `unnamed`: the keys, which are text, then the values.
  */
 export interface KeyedRows {
   readonly format: 'keyed';

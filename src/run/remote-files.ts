@@ -107,8 +107,8 @@ export class RemoteFiles {
     return Object.assign(error, { message: this.shown(error.message) });
   }
 
-  discard(): void {
-    this.staging?.discard();
+  async discard(): Promise<void> {
+    await this.staging?.discard();
   }
 
   private shown(text: string): string {

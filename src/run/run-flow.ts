@@ -136,8 +136,8 @@ async function runCompiled(
     return { ...report, sinks: sinks.sort((a, b) => order.indexOf(a.step) - order.indexOf(b.step)) };
   } finally {
     await storeSinks.discard();
-    staging.discard();
-    remote.discard();
+    await staging.discard();
+    await remote.discard();
   }
 }
 

@@ -1,9 +1,10 @@
 import { rmSync } from 'node:fs';
 import type { Delivery, StagedFile } from '../connectors/output/delivery.ts';
-import { keyedFiles } from '../connectors/output/keyed-files.ts';
+import { KeyedTable } from '../connectors/output/keyed-files.ts';
 import { realPath } from '../connectors/output/paths.ts';
 import { cannotWrite, checkFolder, confinedPath, pathOfName } from '../connectors/output/targets.ts';
 import type { Sheet } from '../connectors/output/workbook.ts';
+import { inParallel } from '../connectors/stores/remote/in-parallel.ts';
 import type { Engine, OutputResult } from '../engines/engine.ts';
 import { limit } from '../plan/build.ts';
 import { type FileWrite, type Output, unnamed } from '../plan/output.ts';
@@ -18,12 +19,17 @@ import {
 } from '../steps/sink/sink-plan.ts';
 import { refuseOwnFile } from './own-files.ts';
 
+/** The engine writes a small file on one core. */
+const FILES_AT_ONCE = 4;
+
 /** Rows for the engine to give, and what is left to do once it has. */
 export interface SinkJob {
   readonly output: Output;
   /** The file, or the folder where the rows name the files. */
   readonly path: string;
   finish(result: OutputResult): Promise<void> | void;
+  /** Frees what the engine holds for it. */
+  discard?(): Promise<void>;
 }
 
 export interface Workbook {
@@ -118,9 +124,9 @@ function keyedJob(
   const { delivery, engine, signal } = context;
   const { step, columns } = output;
   checkFolder(step, folder);
-  const staged = { format: 'keyed', keys: naming.keys.length, path: delivery.scratchFor(folder) } as const;
+  const table = new KeyedTable(naming.keys.length, engine, signal);
   const finish = async (): Promise<void> => {
-    const files = (await keyedFiles(step, staged, engine, signal)).map((file) => {
+    const files = (await table.files(step)).map((file) => {
       const name = naming.pathOf(file.key);
       if (name === undefined)
         throw cannotWrite(
@@ -132,13 +138,18 @@ function keyedJob(
       return { file, ...writer(delivery.add(step, targetOf(step, folder, name, true, context)).staged) };
     });
     const names = columns.map(({ name }) => name);
-    for (const { file, write, finish: complete } of files) {
+    await inParallel(files, FILES_AT_ONCE, async ({ file, write, finish: complete }) => {
       await file.write(names, write);
       await complete();
-    }
+    });
   };
-  const all = [...naming.keys, naming.position, ...columns.map(({ column }) => column)];
-  return { output: { ...output, columns: unnamed(all), write: staged }, path: folder, finish };
+  const all = [...naming.keys, ...columns.map(({ column }) => column)];
+  return {
+    output: { ...output, columns: unnamed(all), write: table.write },
+    path: folder,
+    finish,
+    discard: () => table.drop(),
+  };
 }
 
 /** Checks that the file can be written, and takes a place to stage it. */

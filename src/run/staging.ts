@@ -142,8 +142,9 @@ export class Staging {
     return writing('the run', 'its files', () => delivery.commit(order, durably, this.context.signal));
   }
 
-  discard(): void {
+  async discard(): Promise<void> {
     for (const { area } of this.deliveries) area.discard();
+    await Promise.allSettled(this.sinks.flatMap(({ jobs }) => jobs.map((job) => job.discard?.())));
   }
 }
 

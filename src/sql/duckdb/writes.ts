@@ -1,8 +1,5 @@
-import type { DelimitedFormat, FileFormat, FileWrite, KeyedRows } from '../../plan/output.ts';
-import { fileList, identifier, string } from './quote.ts';
-
-/** Keys share this many folders, so that a stray column of ids cannot make millions before it is refused. */
-const BUCKETS = 1000;
+import type { DelimitedFormat, FileFormat, FileWrite } from '../../plan/output.ts';
+import { identifier, string } from './quote.ts';
 
 function delimitedOptions(format: DelimitedFormat): string[] {
   const { rowDelimiter, preamble } = format;
@@ -38,37 +35,9 @@ function formatOptions(format: FileFormat): string[] {
   }
 }
 
-function keyColumns({ keys }: KeyedRows): string[] {
-  return Array.from({ length: keys }, (_, at) => `c${at}`);
-}
-
 export function printWrite(query: string, write: FileWrite, ordered: boolean): string {
-  if (write.format === 'keyed') {
-    const bucket = `hash(${keyColumns(write).join(', ')}) % ${BUCKETS}`;
-    return `COPY (SELECT *, ${bucket} AS bucket FROM (${query})) TO ${string(write.path)} (FORMAT parquet, PARTITION_BY (bucket))`;
-  }
+  if (write.format === 'keyed') return `CREATE TABLE ${identifier(write.path)} AS ${query}`;
   const compression = write.compression === 'none' ? 'uncompressed' : write.compression;
   const options = [...formatOptions(write), `COMPRESSION ${compression}`, `PRESERVE_ORDER ${ordered}`];
   return `COPY (${query}) TO ${string(write.path)} (${options.join(', ')})`;
-}
-
-/** Each distinct key in these files of keyed rows: its values, then the files that hold it. */
-export function printKeys(rows: KeyedRows, files: readonly string[], limit: number): string {
-  const keys = keyColumns(rows).join(', ');
-  const table = `read_parquet(${fileList(files)}, filename = true, hive_partitioning = false)`;
-  return `SELECT ${keys}, list(DISTINCT filename) FROM ${table} GROUP BY ALL ORDER BY ALL LIMIT ${limit}`;
-}
-
-/** The rows of one key, in their order, under these names. */
-export function printRowsOfKey(
-  key: readonly (string | null)[],
-  files: readonly string[],
-  names: readonly string[],
-): string {
-  const columns = names.map((name, at) => `keyed.c${key.length + 1 + at} AS ${identifier(name)}`);
-  const conditions = key.map(
-    (value, at) => `keyed.c${at} ${value === null ? 'IS NULL' : `= ${string(value)}`}`,
-  );
-  const table = `read_parquet(${fileList(files)}, hive_partitioning = false) AS keyed`;
-  return `SELECT ${columns.join(', ')} FROM ${table} WHERE ${conditions.join(' AND ')} ORDER BY keyed.c${key.length}`;
 }

@@ -92,7 +92,7 @@ function rowNaming(step: SinkStep, rows: RowBuilder, row: Row, file: string): Ro
     if (!own || own.includes(RUN_ID)) return undefined;
     return (step.options.rowUrlColumn ? [...folders, own] : [own, ...folders, file]).join('/');
   };
-  return { keys, position: rows.plan.ordered ? rows.position() : rows.add('position', long(0)), pathOf };
+  return { keys, pathOf };
 }
 
 /** The part, from 0, of each row: by its `hash` columns, or else in turn. */

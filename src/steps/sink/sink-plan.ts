@@ -22,7 +22,6 @@ export type SinkFormat = SheetFormat | (FileFormat & { readonly encoding?: strin
 export interface RowNaming {
   /** Text columns. Rows that agree in them share a file. */
   readonly keys: readonly Column[];
-  readonly position: Column;
   /** The file for a key, relative to the folder; undefined where the key lacks a name. */
   pathOf(key: readonly (string | null)[]): string | undefined;
 }
