@@ -107,7 +107,9 @@ export async function columnStatistics(
   if (fields.length === 0) return [];
   const questions = new Questions(stream.name, flow.newColumn);
   const measures = fields.flatMap(({ column }) => measuresOf(column));
-  const [[[rows, ...row] = []] = []] = await ask([questions.summary(stream.plan, [countRows(), ...measures])]);
+  const [[[rows, ...row] = []] = []] = await ask([
+    questions.summary(stream.plan, [countRows(), ...measures]),
+  ]);
   const each = measures.length / fields.length;
   const summaries = fields.map((field, at) =>
     summaryOf(field, countOf(rows), row.slice(at * each, (at + 1) * each)),

@@ -59,12 +59,14 @@ describe('the names of files', () => {
     });
   });
 
-  test('leave the rows of each file in their order', async () => {
+  test.each([7, 40])('leave the rows of each of %i files in their order', async (files) => {
     const ids = Array.from({ length: 200_000 }, (_, id) => id);
-    const { run, read } = space({ 'in.csv': `id,file\n${ids.map((id) => `${id},f${id % 7}`).join('\n')}\n` });
+    const { run, read } = space({
+      'in.csv': `id,file\n${ids.map((id) => `${id},f${id % files}`).join('\n')}\n`,
+    });
     const { sinks } = await run(`${READ}In sink(path: 'out', ${IDS}, rowUrlColumn: 'file') ~> Out`);
     expect(sinks[0].rows).toBe(ids.length);
-    expect(read('out/f3') === `id\n${ids.filter((id) => id % 7 === 3).join('\n')}\n`).toBe(true);
+    expect(read('out/f3') === `id\n${ids.filter((id) => id % files === 3).join('\n')}\n`).toBe(true);
   });
 
   test('give way to a file that the caller names', async () => {

@@ -164,6 +164,20 @@ describe('rows', () => {
     await expect(read('x'.repeat(17 << 20))).rejects.toThrow('in.csv:1: this row is longer than the limit');
   });
 
+  test('a large file of long values, whose lines look like rows, is read', async () => {
+    const value = `"${'0123456789abcdef0123456789abcdef ""q"", \n'.repeat(250)}"`;
+    const text = `id,body\n${Array.from({ length: 2500 }, (_, id) => `${id},${value}\n`).join('')}`;
+    expect(await report(text)).toMatchObject({ rows: 2500 });
+  });
+
+  test('a ragged file keeps values that hold control characters and quotes', async () => {
+    expect((await read('a,b\n\uFEFF1,x\u001Fy\n2\n3,5" disk\n')).rows).toEqual([
+      ['\uFEFF1', 'x\u001Fy'],
+      ['2', null],
+      ['3', '5" disk'],
+    ]);
+  });
+
   test('the summary says what was detected', async () => {
     expect(await report('Staff list\n\nid;name\n1;Ada\n')).toMatchObject({
       rows: 1,
