@@ -31,7 +31,8 @@ function endpointOf(
 ): Endpoint {
   if (query.url !== undefined) return { ...bareStore(project, query.url), settings: {} };
   const links = source.links.get(query.step.toLowerCase());
-  const name = query.dataset ?? links?.dataset;
+  // What the script states goes before what its node does.
+  const name = query.dataset ?? (query.connection === undefined ? links?.dataset : undefined);
   const connection = query.connection ?? links?.connection;
   if (name === undefined)
     return connection === undefined ? nowhere() : { ...storeOf(project, connection), settings: {} };
