@@ -1,4 +1,4 @@
-import { isNamed, optionOf } from '../script/edit/arguments.ts';
+import { isNamed, optionOf, setOption } from '../script/edit/arguments.ts';
 import { parseScript } from '../script/parse-script.ts';
 import type { Statement } from '../script/syntax.ts';
 import { setLines, setString, setValue, valueAt } from './json-edits.ts';
@@ -23,7 +23,9 @@ function withDataset(json: string, node: JsonPath, script: string, statement: St
   const stated = optionOf(script, statement, 'dataset')?.node;
   if (stated?.kind !== 'string' || valueAt(json, [...node, 'dataset', 'referenceName']) === stated.value)
     return json;
-  return setValue(json, [...node, 'dataset'], { referenceName: stated.value, type: 'DatasetReference' });
+  // A node has a dataset or a linked service, never both.
+  const unlinked = setValue(json, [...node, 'linkedService'], undefined);
+  return setValue(unlinked, [...node, 'dataset'], { referenceName: stated.value, type: 'DatasetReference' });
 }
 
 /** Has each of ADF's three lists name the script's steps. A node keeps all else that it says. */
@@ -58,6 +60,17 @@ function withNodes(file: string, body: JsonPath, script: string, renames: Rename
   return json;
 }
 
+/** ADF knows no `dataset:` in a script. The step's node says it instead. */
+function withoutDatasets(script: string): string {
+  return parseScript(script)
+    .statements.filter(
+      (statement) =>
+        groupOf(statement) !== 'transformations' &&
+        optionOf(script, statement, 'dataset')?.node.kind === 'string',
+    )
+    .reduce((rest, { name }) => setOption(rest, name.text, 'dataset', undefined), script);
+}
+
 /** A data flow's JSON with another script in it. All that need not change stays byte for byte. */
 export function withScript(json: string, script: string, renames: Renames = {}): string {
   const body = valueAt(json, ['properties', 'typeProperties'])
@@ -66,6 +79,6 @@ export function withScript(json: string, script: string, renames: Renames = {}):
   const { script: whole, scriptLines } = objectOf(valueAt(json, body));
   const listed = withNodes(json, body, script, renames);
   return typeof whole === 'string' && listOf(scriptLines).length === 0
-    ? setString(listed, [...body, 'script'], script)
-    : setLines(listed, [...body, 'scriptLines'], script);
+    ? setString(listed, [...body, 'script'], withoutDatasets(script))
+    : setLines(listed, [...body, 'scriptLines'], withoutDatasets(script));
 }
