@@ -1,7 +1,7 @@
 import { Button, Group, Modal } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { textAt } from '../../src/script/edit/changes.ts';
-import { parameterTexts, setParameters } from '../../src/script/edit/parameters.ts';
+import { parameterTexts, renameParameter, setParameters } from '../../src/script/edit/parameters.ts';
 import { scriptName } from '../../src/script/quote.ts';
 import { NameField } from '../controls/name-field.tsx';
 import { SuggestingField, USUAL_TYPES } from '../controls/suggesting-field.tsx';
@@ -23,6 +23,10 @@ export function ParametersDialog({ onRun, onClose }: { onRun(): void; onClose():
         Object.entries({ ...draft.parameters, [name]: value }).filter(([, each]) => each !== ''),
       ),
     });
+  const rename = (from: string, to: string): void => {
+    store.edit((text) => renameParameter(text, from, to));
+    give(to, draft.parameters?.[from] ?? '');
+  };
   const run = (): void => {
     onClose();
     onRun();
@@ -57,7 +61,7 @@ export function ParametersDialog({ onRun, onClose }: { onRun(): void; onClose():
                 aria-label="Name"
                 value={parts.name}
                 taken={names}
-                onCommit={(text) => change({ name: text })}
+                onCommit={(text) => rename(name.text, text)}
               />
               <SuggestingField
                 label="Type"
