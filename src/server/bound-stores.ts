@@ -3,16 +3,7 @@ import { VARIABLE } from '../project/connection-url.ts';
 import { storeOf } from '../project/connections.ts';
 import type { Project } from '../project/project.ts';
 import { keepSecret } from '../secrets.ts';
-import type { RowKind, Store } from '../steps/support/catalog.ts';
-import { holdingsOf } from '../steps/support/location-rows.ts';
-
-export type Holding = RowKind | 'files';
-
-/** What a connection is mainly for; undefined where it cannot be used. It contacts nothing. */
-export function holdingOf(project: Project, name: string): Holding | undefined {
-  const { store } = storeOf(project, name);
-  return store && holdingsOf(store).at(-1);
-}
+import type { Store } from '../steps/support/catalog.ts';
 
 /** From now on, no message shows a connection's URL, or what the environment puts into it. */
 export function hideUrl(project: Project, name: string): void {

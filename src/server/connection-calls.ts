@@ -8,10 +8,18 @@ import type { RowStore, TableEntry } from '../connectors/stores/row-store.ts';
 import { withRowStore } from '../connectors/stores/schemes.ts';
 import { WeirError } from '../errors.ts';
 import { isFolder } from '../project/project.ts';
+import { sameName } from '../project/resource.ts';
 import type { Store, UrlStore } from '../steps/support/catalog.ts';
 import { reachable } from './bound-stores.ts';
 import { type Call, call } from './call.ts';
-import { addConnection, NEW_CONNECTION, type NewConnection, vetted } from './new-connection.ts';
+import {
+  NEW_CONNECTION,
+  type NewConnection,
+  removeConnection,
+  saveConnection,
+  vetted,
+} from './connection-edits.ts';
+import { usersOf } from './mentions.ts';
 import type { Workspace } from './workspace.ts';
 
 const NAMED = z.object({ name: z.string() });
@@ -27,7 +35,11 @@ export interface StoreEntry {
 }
 
 export interface ConnectionCalls {
-  readonly addConnection: Call<NewConnection, null>;
+  readonly saveConnection: Call<NewConnection, null>;
+  /** From every environment. What it holds is not touched. */
+  readonly removeConnection: Call<z.infer<typeof NAMED>, null>;
+  /** The files that name it. */
+  readonly connectionUsers: Call<z.infer<typeof NAMED>, string[]>;
   /** Tests one that is not added yet. */
   readonly tryConnection: Call<NewConnection, null>;
   readonly testConnection: Call<z.infer<typeof NAMED>, null>;
@@ -83,10 +95,19 @@ export function connectionCalls(workspace: Workspace): ConnectionCalls {
     return null;
   };
   return {
-    addConnection: call(NEW_CONNECTION, (stated) => {
-      addConnection(workspace, stated);
+    saveConnection: call(NEW_CONNECTION, (stated) => {
+      saveConnection(workspace, stated);
       return null;
     }),
+    removeConnection: call(NAMED, ({ name }) => {
+      removeConnection(workspace, name);
+      return null;
+    }),
+    connectionUsers: call(NAMED, ({ name }) =>
+      usersOf(workspace, { kind: 'connection', isMeantBy: (each) => sameName(each, name) }).map(({ path }) =>
+        workspace.nameOf(path),
+      ),
+    ),
     tryConnection: call(NEW_CONNECTION, (stated, signal) => test(vetted(workspace, stated).store, signal)),
     testConnection: call(NAMED, ({ name }, signal) => test(reachable(workspace.project(), name), signal)),
     browse: call(BROWSE, async ({ name, folder }, signal) => {

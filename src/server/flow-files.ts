@@ -5,7 +5,7 @@ import { dataFlowSource, type FlowSource, type StepLinks, scriptSource } from '.
 import { JsonFile } from '../project/json-file.ts';
 import { isJson, type Project } from '../project/project.ts';
 import { readText } from '../project/read-text.ts';
-import { resourceIn } from '../project/resource.ts';
+import { resourceIn, sameName, stemOf } from '../project/resource.ts';
 import { saveText, versionOf } from '../project/save-text.ts';
 import { withScript } from '../project/write-flow.ts';
 import { plainScript } from '../script/script-text.ts';
@@ -57,6 +57,8 @@ export class FlowFiles {
   }
 
   private originalOf({ file, base = '' }: Draft): string {
+    // It may have been opened before the Studio was started again.
+    if (!this.originals.has(base)) this.open(file);
     const json = this.originals.get(base);
     if (json === undefined) throw new WeirError('usage', `${file} is not open`, { hint: 'open it again' });
     return json;
@@ -72,12 +74,25 @@ export class FlowFiles {
     return { script: script.text, version, links: Object.fromEntries(shown) };
   }
 
-  save(draft: Draft, version: string): string {
-    const path = this.pathOf(draft.file);
-    const text = isJson(path)
+  private textOf(draft: Draft): string {
+    return isJson(draft.file)
       ? withScript(this.originalOf(draft), draft.script, draft.renames)
       : draft.script;
-    return saveText(path, text, version);
+  }
+
+  isSaved(draft: Draft): boolean {
+    return (
+      this.open(draft.file).script === draft.script ||
+      readText(this.pathOf(draft.file)) === this.textOf(draft)
+    );
+  }
+
+  save(draft: Draft, version: string): string {
+    const path = this.pathOf(draft.file);
+    // A script and ADF's JSON could otherwise share a name.
+    if (version === '' && this.workspace.project().flows.some(({ name }) => sameName(name, stemOf(path))))
+      throw new WeirError('conflict', 'that name is taken');
+    return saveText(path, this.textOf(draft), version);
   }
 
   define(draft: Draft, project: Project = this.workspace.project()): Promise<FlowDefinition> {

@@ -3,14 +3,21 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isWithin } from '../connectors/output/paths.ts';
 import { ifPossible } from '../connectors/owned-folder.ts';
+import { storeOf } from '../project/connections.ts';
 import { SETTINGS_FILE } from '../project/settings.ts';
+import type { RowKind } from '../steps/support/catalog.ts';
 import { formatOfPath } from '../steps/support/location.ts';
-import { type Holding, holdingOf } from './bound-stores.ts';
-import { boundFolder, isPrivate, type Workspace } from './workspace.ts';
+import { holdingsOf } from '../steps/support/location-rows.ts';
+import { connectionNames } from './connection-edits.ts';
+import { isPrivate, type Workspace } from './workspace.ts';
 
 const MOST_ENTRIES = 5000;
-const NOT_DATA =
-  /^(node_modules|dataflow|dataset|pipeline|trigger|factory|integrationRuntime|package(-lock)?\.json|.*\.test\.json|~\$.*)$/;
+const NOT_DATA = /^(node_modules|package(-lock)?\.json|publish_config\.json|.*\.test\.json|~\$.*)$/;
+/** People keep data in folders of these names too, so only the JSON in them is the factory's. */
+const FACTORY_JSON =
+  /(^|\/)(dataflow|dataset|pipeline|trigger|factory|integrationRuntime|managedVirtualNetwork)\/.*\.json$/;
+
+export type Holding = RowKind | 'files';
 
 export interface ListedFile {
   readonly name: string;
@@ -34,8 +41,11 @@ export interface Listing {
   /** Never a URL, which may hold a password. `folder` is given where it is inside the project. */
   readonly connections: readonly {
     readonly name: string;
+    /** What it is mainly for; undefined where it cannot be used. */
     readonly holds: Holding | undefined;
     readonly folder?: string;
+    /** What its URL starts with. */
+    readonly scheme?: string;
   }[];
   readonly problem: string | undefined;
   readonly stamp: string;
@@ -58,6 +68,7 @@ function dataFiles(workspace: Workspace): { paths: string[]; isCut: boolean } {
       if (entry.isDirectory()) folders.push(path);
       else if (
         formatOfPath(path) !== undefined &&
+        !FACTORY_JSON.test(workspace.nameOf(path)) &&
         (entry.isFile() || ifPossible(() => workspace.allows(path)))
       )
         paths.push(path);
@@ -76,20 +87,24 @@ export function listProject(workspace: Workspace): Listing {
   const { paths, isCut } = dataFiles(workspace);
   const data = paths.sort().map((path) => listed(basename(path), path));
   const datasets = project.datasets.map(({ name, file }) => listed(name, file));
-  const inputs = [data, datasets, stampOf(join(project.root, SETTINGS_FILE))];
+  const flows = project.flows.map(({ name, file }) => listed(name, file));
+  // A flow may be another's flowlet or library.
+  const inputs = [data, datasets, flows, stampOf(join(project.root, SETTINGS_FILE))];
   return {
     name: basename(project.root),
     home: workspace.nameOf(workspace.home),
-    flows: project.flows.map(({ name, file }) => listed(name, file)),
+    flows,
     datasets,
     pipelines: project.pipelines.map(({ name, file }) => listed(name, file)),
     triggers: project.triggers.map(({ name, file }) => listed(name, file)),
     data,
     isCut,
-    connections: Object.keys(project.settings.connections).map((name) => {
-      const [folder, holds] = [boundFolder(project, name), holdingOf(project, name)];
-      return folder !== undefined && isWithin(project.root, folder)
-        ? { name, holds, folder: workspace.nameOf(folder) }
+    connections: connectionNames(project).map((name) => {
+      const { store } = storeOf(project, name);
+      const holds = store && holdingsOf(store).at(-1);
+      if (store?.kind === 'url') return { name, holds, scheme: store.scheme };
+      return store && isWithin(project.root, store.folder)
+        ? { name, holds, folder: workspace.nameOf(store.folder) }
         : { name, holds };
     }),
     problem: project.settingsFailure?.message,

@@ -28,6 +28,8 @@ const SAVE = z.object({ draft: DRAFT, version: z.string() });
 const DATASET = FILE.extend({
   fields: z.partialRecord(z.enum(DATASET_FIELDS), z.union([z.string(), z.boolean()]).optional()),
 });
+/** The stamp changes with the data, so that the browser asks again. */
+const PREVIEW = DATASET.extend({ stamp: z.string().optional() });
 const SAVE_DATASET = DATASET.extend({ version: z.string() });
 
 export interface ProjectCalls {
@@ -42,7 +44,7 @@ export interface ProjectCalls {
     { readonly fields: DatasetFields; readonly version: string }
   >;
   readonly saveDataset: Call<z.infer<typeof SAVE_DATASET>, string>;
-  readonly previewDataset: Call<z.infer<typeof DATASET>, Table>;
+  readonly previewDataset: Call<z.infer<typeof PREVIEW>, Table>;
 }
 
 export function projectCalls(workspace: Workspace, files: FlowFiles): ProjectCalls {
@@ -74,7 +76,7 @@ export function projectCalls(workspace: Workspace, files: FlowFiles): ProjectCal
       const path = datasetPath(file);
       return saveText(path, withDatasetFields(datasetJson(path), fields), version);
     }),
-    previewDataset: call(DATASET, async ({ file, fields }, signal) => {
+    previewDataset: call(PREVIEW, async ({ file, fields }, signal) => {
       const path = datasetPath(file);
       const json = new JsonFile(path, withDatasetFields(datasetJson(path), fields));
       const datasets = [entryOf('edited', path, () => resourceIn(json, 'a dataset'))];

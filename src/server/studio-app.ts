@@ -11,9 +11,11 @@ import { ZodError } from 'zod';
 import { reasonOf } from '../connectors/output/paths.ts';
 import { isSystemError } from '../connectors/owned-folder.ts';
 import { FlowFailure, WeirError } from '../errors.ts';
+import { redact } from '../secrets.ts';
 import type { Call, Failure } from './call.ts';
 import { type ConnectionCalls, connectionCalls } from './connection-calls.ts';
 import { type EngineCalls, engineCalls } from './engine-calls.ts';
+import { type FileCalls, fileCalls } from './file-calls.ts';
 import { FlowFiles } from './flow-files.ts';
 import { pageHeaders, sameOriginOnly } from './guards.ts';
 import { type InsightCalls, insightCalls } from './insight-calls.ts';
@@ -26,6 +28,7 @@ import { receiveFile, sendFile } from './transfers.ts';
 import type { Workspace } from './workspace.ts';
 
 export type Calls = ProjectCalls &
+  FileCalls &
   ConnectionCalls &
   EngineCalls &
   InsightCalls &
@@ -54,13 +57,14 @@ function failureOf(error: Error): Failure {
     return { code: 'usage', message: 'the request is malformed' };
   return isSystemError(error)
     ? { code: 'io', message: reasonOf(error) }
-    : { code: 'internal', message: error.message };
+    : { code: 'internal', message: redact(error.message) };
 }
 
 export function studioApp(workspace: Workspace, token: string): Hono<{ Bindings: HttpBindings }> {
   const files = new FlowFiles(workspace);
   const calls: Calls = {
     ...projectCalls(workspace, files),
+    ...fileCalls(workspace),
     ...connectionCalls(workspace),
     ...engineCalls(workspace),
     ...insightCalls(workspace, files),

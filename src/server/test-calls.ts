@@ -18,7 +18,7 @@ export interface TestCalls {
 export function testCalls(workspace: Workspace, files: FlowFiles): TestCalls {
   return {
     saveTest: call(TEST, async ({ draft, stream, name }, signal) => {
-      if (files.open(draft.file).script !== draft.script)
+      if (!files.isSaved(draft))
         throw new WeirError('usage', 'a test runs the saved flow', { hint: 'save the flow first' });
       const { folder } = wholeProject(workspace);
       const file = workspace.allow(join(folder, 'tests', `${name}.test.json`));

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream, createWriteStream, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { createReadStream, createWriteStream, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -29,9 +29,7 @@ export async function receiveFile(workspace: Workspace, name: string, content: R
 }
 
 export function sendFile(workspace: Workspace, file: string): Response {
-  const path = workspace.allowData(file);
-  if (!statSync(path).isFile() || formatOfPath(path) === undefined)
-    throw new WeirError('usage', `${file} is not a data file`);
+  const path = workspace.dataFile(file);
   return new Response(Readable.toWeb(createReadStream(path)) as ReadableStream, {
     headers: { 'content-type': 'application/octet-stream', 'content-disposition': 'attachment' },
   });

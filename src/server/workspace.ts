@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import { isWithin, realPath } from '../connectors/output/paths.ts';
 import { WeirError } from '../errors.ts';
@@ -5,6 +6,7 @@ import { storeOf } from '../project/connections.ts';
 import { projectAround } from '../project/find-flows.ts';
 import { homeOf, type Project } from '../project/project.ts';
 import type { Session } from '../run/session.ts';
+import { formatOfPath } from '../steps/support/location.ts';
 import { hideUrl } from './bound-stores.ts';
 
 /** Where a project keeps secrets, or says what may be reached. */
@@ -18,7 +20,7 @@ export function isResourceFile(file: string): boolean {
   return /(^|\/)(pipeline|trigger)\/.*\.json$/i.test(file);
 }
 
-export function boundFolder(project: Project, connection: string): string | undefined {
+function boundFolder(project: Project, connection: string): string | undefined {
   const { store } = storeOf(project, connection);
   return store?.kind === 'folder' ? store.folder : undefined;
 }
@@ -89,6 +91,13 @@ export class Workspace {
     const path = this.allow(name);
     if (!isResourceFile(this.nameOf(realPath(path)))) return path;
     throw new WeirError('outside', `${this.nameOf(path)} belongs to the project, and is not a data file`);
+  }
+
+  /** As `allowData`, for one file that is there. */
+  dataFile(name: string): string {
+    const path = this.allowData(name);
+    if (statSync(path).isFile() && formatOfPath(path) !== undefined) return path;
+    throw new WeirError('usage', `${name} is not a data file`);
   }
 
   /** A path as the browser and a `path:` option know it. */

@@ -16,27 +16,32 @@ export class CallError extends Error implements Failure {
   }
 }
 
-/** Moves the token out of the address, where it would be seen and kept in the history. */
+/**
+ * Moves the token out of the address, where it would be seen and kept in the history. Every tab shares it, so one
+ * with unsaved edits comes back to life when a new Studio on its port is opened.
+ */
 export function takeToken(): void {
   const token = new URLSearchParams(location.search).get('token');
   if (token === null) return;
-  sessionStorage.setItem('token', token);
+  localStorage.setItem('token', token);
   history.replaceState(null, '', '/');
 }
 
 async function request(path: string, init: RequestInit): Promise<Response> {
-  const headers = { authorization: `Bearer ${sessionStorage.getItem('token')}` };
+  const headers = { authorization: `Bearer ${localStorage.getItem('token')}` };
   const response = await fetch(`/api/${path}`, { ...init, headers }).catch(() => {
     throw new CallError({
       code: 'offline',
       message: 'The Studio is not answering.',
-      hint: 'Is weir studio still running?',
+      hint: `To keep your edits, leave this tab open and run: weir studio --port ${location.port}`,
     });
   });
   if (response.ok) return response;
   if (response.status === 422) throw new CallError(await response.json());
   const hint =
-    response.status === 401 ? 'Open the address that weir studio printed, with its token.' : undefined;
+    response.status === 401
+      ? 'Open the address that weir studio printed, with its token, in another tab.'
+      : undefined;
   throw new CallError({
     code: 'refused',
     message: `The Studio refused this: ${await response.text()}`,

@@ -1,22 +1,23 @@
 import { Button, Group, NativeSelect, Stack, Textarea, TextInput } from '@mantine/core';
 import { type ReactNode, useRef, useState } from 'react';
 import type { Failure } from '../../src/server/call.ts';
-import type { NewConnection } from '../../src/server/new-connection.ts';
+import type { NewConnection } from '../../src/server/connection-edits.ts';
 import { ask } from '../api/client.ts';
 import { useCall } from '../api/use-call.ts';
+import { ItemName } from '../controls/item-name.tsx';
 import { Message } from '../controls/message.tsx';
-import { make, refreshProject } from '../state/studio.ts';
-import { CONNECTION_KINDS, type ConnectionKind, FOLDER } from './kinds.ts';
+import { refreshProject, showDialog, useStudio } from '../state/studio.ts';
+import { CONNECTION_KINDS, type ConnectionKind, FOLDER, kindOfScheme } from './kinds.ts';
 
 const SECRETS = `Write a secret as \${WEIR_NAME}, and set that variable before you start the Studio.`;
 
-function connectionIn(form: HTMLFormElement, kind: ConnectionKind): NewConnection {
+function connectionIn(form: HTMLFormElement, kind: ConnectionKind, replaces: boolean): NewConnection {
   const fields = new FormData(form);
   const text = (field: string): string => String(fields.get(field) ?? '').trim();
   const name = text('name');
-  if (kind === FOLDER) return { name, folder: text('place') };
+  if (kind === FOLDER) return { name, replaces, folder: text('place') };
   const headers = text('header') ? { [text('header')]: text('value') } : undefined;
-  return { name, url: `${kind.scheme ?? ''}${text('place')}`, headers };
+  return { name, replaces, url: `${kind.scheme ?? ''}${text('place')}`, headers };
 }
 
 function Trial({ connection }: { readonly connection: NewConnection }): ReactNode {
@@ -25,14 +26,18 @@ function Trial({ connection }: { readonly connection: NewConnection }): ReactNod
   return <Message tone="note" message={isPending ? 'Connecting…' : 'The connection works.'} />;
 }
 
-/** `children` is the field for the name. */
-export function ConnectionForm({ children }: { readonly children: ReactNode }): ReactNode {
+/** Makes a connection or, where `name` is bound already, replaces it. */
+export function ConnectionForm({ name }: { readonly name: string | undefined }): ReactNode {
+  const [present] = useState(() =>
+    useStudio.getState().project?.connections.find((each) => each.name === name),
+  );
+  const replaces = present !== undefined;
   const form = useRef<HTMLFormElement>(null);
-  const [kind, setKind] = useState(FOLDER);
+  const [kind, setKind] = useState(() => kindOfScheme(present?.scheme));
   const [outcome, setOutcome] = useState<{ failure?: Failure; tried?: NewConnection; at?: number }>({});
   const test = (): void => {
     if (form.current?.reportValidity())
-      setOutcome({ tried: connectionIn(form.current, kind), at: Date.now() });
+      setOutcome({ tried: connectionIn(form.current, kind, replaces), at: Date.now() });
   };
   return (
     <form
@@ -40,16 +45,22 @@ export function ConnectionForm({ children }: { readonly children: ReactNode }): 
       onChange={() => setOutcome({})}
       onSubmit={(event) => {
         event.preventDefault();
-        ask('addConnection', connectionIn(event.currentTarget, kind))
+        ask('saveConnection', connectionIn(event.currentTarget, kind, replaces))
           .then(refreshProject)
           .then(
-            () => make(undefined),
+            () => showDialog(undefined),
             (failure: Failure) => setOutcome({ failure }),
           );
       }}
     >
       <Stack gap="sm">
-        {children}
+        <ItemName defaultValue={name} readOnly={name !== undefined} />
+        {replaces && present.folder === undefined && (
+          <Message
+            tone="note"
+            message="What is saved never reaches the browser, so state the connection anew."
+          />
+        )}
         <NativeSelect
           label="Kind"
           data={CONNECTION_KINDS.map(({ label }) => label)}
@@ -66,7 +77,8 @@ export function ConnectionForm({ children }: { readonly children: ReactNode }): 
           required
           withAsterisk={false}
           spellCheck={false}
-          defaultValue={kind.start}
+          defaultValue={(kind === FOLDER && present?.folder) || (replaces ? '' : kind.start)}
+          placeholder={kind.start}
           onKeyDown={(event) => {
             if (event.key !== 'Enter') return;
             event.preventDefault();
@@ -85,7 +97,7 @@ export function ConnectionForm({ children }: { readonly children: ReactNode }): 
           <Button variant="default" onClick={test}>
             Test
           </Button>
-          <Button type="submit">Create</Button>
+          <Button type="submit">{replaces ? 'Replace' : 'Create'}</Button>
         </Group>
       </Stack>
     </form>

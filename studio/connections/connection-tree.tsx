@@ -19,6 +19,8 @@ import { useCall } from '../api/use-call.ts';
 import { Message } from '../controls/message.tsx';
 import type { Place } from '../editing/add-steps.ts';
 import { startDragging } from '../frame/dragging.ts';
+import { LeafMenu } from '../frame/leaf-menu.tsx';
+import type { Dialog } from '../state/studio.ts';
 
 const MOST_SHOWN = 300;
 const ENTRY_ICONS = { table: Table2, view: Eye, container: Braces, folder: Folder, file: File };
@@ -29,29 +31,32 @@ interface TwigProps {
   readonly name: string;
   readonly note?: string | undefined;
   readonly place?: Place | undefined;
+  readonly actions?: Readonly<Record<string, Dialog>>;
   /** Not rendered, so not asked for, until it is opened. */
   readonly children?: ReactNode;
 }
 
-function Twig({ icon: Icon, name, note, place, children }: TwigProps): ReactNode {
+function Twig({ icon: Icon, name, note, place, actions = {}, children }: TwigProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   return (
     <>
-      <button
-        type="button"
-        className="leaf twig"
-        title={place ? `Drag ${name} onto a flow` : name}
-        aria-expanded={children ? isOpen : undefined}
-        draggable={place !== undefined}
-        onDragStart={(event) => place && startDragging(event, place)}
-        onClick={() => setOpen(!isOpen)}
-      >
-        {children && <Chevron className="chevron" size={12} />}
-        <Icon size={14} />
-        <span className="cut">{name}</span>
-        <small className="cut">{note}</small>
-      </button>
+      <LeafMenu name={name} actions={actions}>
+        <button
+          type="button"
+          className="leaf twig"
+          title={place ? `Drag ${name} onto a flow` : name}
+          aria-expanded={children ? isOpen : undefined}
+          draggable={place !== undefined}
+          onDragStart={(event) => place && startDragging(event, place)}
+          onClick={() => setOpen(!isOpen)}
+        >
+          {children && <Chevron className="chevron" size={12} />}
+          <Icon size={14} />
+          <span className="cut">{name}</span>
+          <small className="cut">{note}</small>
+        </button>
+      </LeafMenu>
       {isOpen && <div className="twigs">{children}</div>}
     </>
   );
@@ -110,6 +115,10 @@ export function ConnectionTree({
       icon={folder ? Folder : holds ? STORE_ICONS[holds] : Plug}
       name={name}
       note={folder}
+      actions={{
+        Change: { action: 'change', kind: 'connection', name },
+        Remove: { action: 'remove', kind: 'connection', name },
+      }}
       place={holds === 'rest' ? { name, options: { connection: name, format: 'rest' } } : undefined}
     >
       {holds === 'rest' ? <Answering name={name} /> : <Entries connection={name} folder="" search={search} />}

@@ -36,3 +36,15 @@ export const CONNECTION_KINDS: readonly ConnectionKind[] = [
   },
   { label: 'REST service, web server', start: 'https://', hasHeaders: true },
 ];
+
+const OTHER_SPELLINGS: Readonly<Record<string, string>> = {
+  postgresql: 'postgres',
+  mariadb: 'mysql',
+  sqlserver: 'mssql',
+  http: 'https',
+};
+
+export function kindOfScheme(scheme = ''): ConnectionKind {
+  const prefix = `${OTHER_SPELLINGS[scheme] ?? scheme}:`;
+  return CONNECTION_KINDS.find((kind) => (kind.scheme ?? kind.start).startsWith(prefix)) ?? FOLDER;
+}

@@ -1,4 +1,4 @@
-import type { Holding } from '../../src/server/bound-stores.ts';
+import type { Holding } from '../../src/server/listing.ts';
 import { textOption } from '../editing/summary.ts';
 import { useFlow } from '../flow/flow-context.ts';
 import { useStep } from '../forms/step-context.ts';

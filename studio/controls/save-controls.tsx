@@ -12,7 +12,11 @@ export function SaveButton({ saving }: { readonly saving: Saving }): ReactNode {
 }
 
 export function ConflictBar({ saving }: { readonly saving: Saving }): ReactNode {
-  if (!saving.hasConflict) return null;
+  if (saving.conflict === undefined) return null;
+  if (saving.conflict === 'gone')
+    return (
+      <Message tone="warning" message="This file has been moved or deleted on disk. Save brings it back." />
+    );
   return (
     <Message tone="warning" message="This file has changed on disk, and you have edits that are not saved.">
       <Button size="compact-xs" variant="default" onClick={saving.reload}>

@@ -11,6 +11,7 @@ import { scriptName } from '../../src/script/quote.ts';
 import type { Node } from '../../src/script/syntax.ts';
 import { addStep } from './add-steps.ts';
 import { type GraphStep, graphOf } from './graph.ts';
+import { freshName } from './words.ts';
 
 /** One entry of `mapColumn(…)`. */
 export interface Mapping {
@@ -61,6 +62,19 @@ export function renamed(mapping: Mapping, name: string): Mapping {
     name,
     text: name === mapping.column?.name ? mapping.value : `${scriptName(name)} = ${mapping.value}`,
   };
+}
+
+/** Gives each later column of one name a number. Those that need none stay the same objects. */
+export function namedApart(mappings: readonly Mapping[]): Mapping[] {
+  const names = mappings.map(({ name }) => name ?? '');
+  const taken = [...names];
+  return mappings.map((mapping, at) => {
+    const { name } = mapping;
+    if (name === undefined || names.findIndex((text) => isNamed({ text }, name)) === at) return mapping;
+    const fresh = freshName(name, taken);
+    taken.push(fresh);
+    return renamed(mapping, fresh);
+  });
 }
 
 export function setMappings(script: string, step: string, mappings: readonly Mapping[], nth = 0): string {

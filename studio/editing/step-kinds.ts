@@ -71,7 +71,7 @@ const KINDS: Readonly<Record<string, StepKind>> = {
   },
   window: { title: 'Window', family: 'group', starter: (first) => `asc(${first}), row_no = rowNumber()` },
   rank: { title: 'Rank', family: 'group', starter: (first) => `asc(${first}), output(place as long)` },
-  pivot: { title: 'Pivot', family: 'group', starter: () => 'rows = count()' },
+  pivot: { title: 'Pivot', family: 'group', starter: (first) => `pivotBy(${first}), rows = count()` },
   unpivot: {
     title: 'Unpivot',
     family: 'group',

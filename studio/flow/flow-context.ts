@@ -5,7 +5,7 @@ import type { ColumnOutline, FlowOutline } from '../../src/insight/outline.ts';
 import type { Draft, OpenedFlow } from '../../src/server/flow-files.ts';
 import { useCall } from '../api/use-call.ts';
 import { type Graph, graphOf } from '../editing/graph.ts';
-import { useStudio } from '../state/studio.ts';
+import { useDataStamp } from '../state/studio.ts';
 import type { FlowStore } from './flow-store.ts';
 
 /** An open flow, with what the server has worked out about it. */
@@ -47,7 +47,7 @@ export function useAnalysedFlow(store: FlowStore): Flow {
   const parameters = useStore(store.state, (state) => state.parameters);
   const engine = useStore(store.state, (state) => state.engine);
   const traced = useStore(store.state, (state) => state.traced);
-  const stamp = useStudio(({ project }) => project?.stamp);
+  const stamp = useDataStamp();
   const draft = useMemo(
     () => ({ file: store.file, script, renames, base: version, parameters, engine, stamp }),
     [store, script, renames, version, parameters, engine, stamp],

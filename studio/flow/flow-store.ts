@@ -114,7 +114,7 @@ export class FlowStore {
     });
   }
 
-  async reload(): Promise<void> {
-    this.state.setState(freshState(await ask('openFlow', { file: this.file })));
+  replace(opened: OpenedFlow): void {
+    this.state.setState(freshState(opened));
   }
 }

@@ -3,6 +3,7 @@ import { ReactFlowProvider } from '@xyflow/react';
 import { type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
 import type { OpenedFlow } from '../../src/server/flow-files.ts';
+import { ask } from '../api/client.ts';
 import { useCall } from '../api/use-call.ts';
 import { Canvas } from '../canvas/canvas.tsx';
 import { StepPicker } from '../canvas/step-picker.tsx';
@@ -13,6 +14,7 @@ import { Splitter } from '../controls/splitter.tsx';
 import { StepPanel } from '../panel/step-panel.tsx';
 import { useStudio } from '../state/studio.ts';
 import { type Saving, useSaving } from '../state/use-saving.ts';
+import { FactoryWarning } from './factory-warning.tsx';
 import type { Spot } from './flow-actions.ts';
 import { FlowContext, useAnalysedFlow } from './flow-context.ts';
 import { FlowStore } from './flow-store.ts';
@@ -58,6 +60,7 @@ function FlowEditor({
           onAdd={setSpot}
         />
         <ConflictBar saving={saving} />
+        <FactoryWarning />
         {flow.failure && <Message message={flow.failure} />}
         <RunBar run={run} />
         <div className="row-of-panes grow stage">
@@ -86,7 +89,8 @@ function OpenFlow({ file, opened }: { readonly file: string; readonly opened: Op
     isUnsaved,
     hasEdits: () => store.script !== store.state.getState().saved.script,
     write: (over) => store.save(over),
-    reload: () => store.reload(),
+    read: () => ask('openFlow', { file }),
+    show: (fresh) => store.replace(fresh),
   });
   const run = useRun(store);
   return (

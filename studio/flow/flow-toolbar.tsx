@@ -1,13 +1,14 @@
 import { Button, Divider } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
 import { useReactFlow } from '@xyflow/react';
-import { Code, Play, Plus, Redo2, Scan, Undo2, Waypoints, X } from 'lucide-react';
+import { Code, Play, Plus, Redo2, RefreshCw, Scan, Undo2, Waypoints, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
 import { FIT } from '../canvas/use-framing.ts';
 import { IconButton } from '../controls/icon-button.tsx';
 import { SaveButton } from '../controls/save-controls.tsx';
 import { counted } from '../editing/words.ts';
+import { readAgain } from '../state/studio.ts';
 import type { Saving } from '../state/use-saving.ts';
 import { EngineSelect } from './engine-select.tsx';
 import { addStepAt, type Spot } from './flow-actions.ts';
@@ -71,6 +72,7 @@ export function FlowToolbar({ saving, run, showsScript, onShowScript, onAdd }: P
         onClick={() => store.redo()}
       />
       <IconButton icon={Scan} label="Zoom to fit" keys="F" onClick={() => void fitView(FIT)} />
+      <IconButton icon={RefreshCw} label="Read the sources again" onClick={readAgain} />
       {traced && (
         <Button
           size="compact-xs"

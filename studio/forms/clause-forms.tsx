@@ -76,13 +76,19 @@ export function CallsForm({
   const { items, splice } = useArguments((node) => clauses.some((clause) => isCall(node, clause)));
   const [usual = ''] = clauses;
   const columns = columnsOf(inputs[0]).map(({ reference }) => reference);
-  const starter =
-    (POSITIONS[usual]?.[0] ?? 'Condition') === 'Condition' ? 'true()' : (columns[0] ?? 'column');
+  const used = items.flatMap(({ node }) => (node.kind === 'call' ? itemsOf(script, node) : []));
+  const column = columns.find((each) => !used.some(({ text }) => text === each)) ?? columns[0] ?? 'column';
+  const starter = (POSITIONS[usual]?.[0] ?? 'Condition') === 'Condition' ? 'true()' : column;
+  const isFull = usual === 'pivotBy' && items.length > 0;
   return (
     <Section
       title={title}
       help={declaration.clauses?.[usual]}
-      actions={<AddButton onClick={() => splice(items.length, [`${usual}(${starter})`])}>{adds}</AddButton>}
+      actions={
+        !isFull && (
+          <AddButton onClick={() => splice(items.length, [`${usual}(${starter})`])}>{adds}</AddButton>
+        )
+      }
     >
       {byPlace(items, ({ node }, at) => {
         const clause = clauses.find((each) => isCall(node, each)) ?? usual;

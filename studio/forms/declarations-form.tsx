@@ -11,6 +11,8 @@ import { useFlow } from '../flow/flow-context.ts';
 import { AddButton, byPlace, Line, Section } from './section.tsx';
 import { useStep } from './step-context.ts';
 
+const MOST_COLUMNS: Readonly<Record<string, number>> = { keyGenerate: 1, rank: 1, unpivot: 2 };
+
 /** A clause of `name as type 'pattern'`. */
 export function DeclarationsForm({
   clause,
@@ -48,7 +50,7 @@ export function DeclarationsForm({
       actions={
         <>
           {actions}
-          {add}
+          {items.length < (MOST_COLUMNS[kind] ?? Number.POSITIVE_INFINITY) && add}
         </>
       }
     >

@@ -2,7 +2,15 @@ import { Button, TextInput } from '@mantine/core';
 import { GripVertical } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { NameField } from '../controls/name-field.tsx';
-import { type Mapping, mappingsOf, moved, passedOn, renamed, setMappings } from '../editing/mapping.ts';
+import {
+  type Mapping,
+  mappingsOf,
+  moved,
+  namedApart,
+  passedOn,
+  renamed,
+  setMappings,
+} from '../editing/mapping.ts';
 import { renameColumn } from '../flow/flow-actions.ts';
 import { useFlow } from '../flow/flow-context.ts';
 import { RuleFields } from './rule-fields.tsx';
@@ -41,8 +49,14 @@ export function MappingForm({ port = 0 }: { readonly port?: number }): ReactNode
   };
   const tick = (chosen: readonly Mapping[], keeps: boolean): void =>
     write(keeps ? [...new Set([...kept, ...chosen])] : kept.filter((each) => !chosen.includes(each)));
+  const apart = namedApart(kept);
   const actions = (
     <>
+      {apart.some((each, at) => each !== kept[at]) && (
+        <Button size="compact-xs" variant="light" onClick={() => write(apart)}>
+          Number repeated names
+        </Button>
+      )}
       <Button size="compact-xs" variant="subtle" onClick={() => tick(shown, true)}>
         All
       </Button>

@@ -1,8 +1,10 @@
 import { NativeSelect, SegmentedControl } from '@mantine/core';
 import { Pencil, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { setOption } from '../../src/script/edit/arguments.ts';
+import { isNamed, optionOf, setOption } from '../../src/script/edit/arguments.ts';
 import { scriptString } from '../../src/script/quote.ts';
+import { ROW_OPTIONS } from '../../src/steps/stores/row-options.ts';
+import { rowKindNamed } from '../../src/steps/support/location-rows.ts';
 import { holdingOf, PLACES } from '../connections/store-options.ts';
 import { StorePlace } from '../connections/store-place.tsx';
 import { IconButton } from '../controls/icon-button.tsx';
@@ -10,10 +12,10 @@ import { SuggestingField } from '../controls/suggesting-field.tsx';
 import { isLiteral } from '../editing/option-values.ts';
 import { textOption } from '../editing/summary.ts';
 import { useFlow } from '../flow/flow-context.ts';
-import { make, openTab, useStudio } from '../state/studio.ts';
+import { openTab, showDialog, useStudio } from '../state/studio.ts';
 import { OptionField } from './option-field.tsx';
 import { Section } from './section.tsx';
-import { useOption, useStep } from './step-context.ts';
+import { type EditableStep, useOption, useStep } from './step-context.ts';
 
 const WAYS = [
   { value: 'path', label: 'File' },
@@ -29,6 +31,19 @@ export function placeOptions(holds: keyof typeof PLACES): string[] {
   return [...WAYS.map(({ value }) => value), ...PLACES[holds]];
 }
 
+/** What a step says of its table or service, which a file that stands in for it would refuse. */
+function storeOptions(
+  { kind, statement }: EditableStep,
+  format: string | undefined,
+  connection: string | undefined,
+): string[] {
+  const hadRows = rowKindNamed(format) !== undefined || holdingOf(connection) !== 'files';
+  return [
+    ...Object.keys(ROW_OPTIONS[kind === 'source' ? 'source' : 'sink']),
+    ...(hadRows ? ['format', 'query'] : []),
+  ].filter((option) => statement.args.some((node) => node.kind === 'option' && isNamed(node.name, option)));
+}
+
 /** Where a source reads, or a sink writes. */
 export function PlaceForm(): ReactNode {
   const { store, script, linkOf } = useFlow();
@@ -41,7 +56,10 @@ export function PlaceForm(): ReactNode {
     connection: textOption(script, step, 'connection') ?? link?.connection,
   };
   const [picked, setPicked] = useState<string>();
-  const way = picked ?? WAYS.find(({ value }) => values[value] !== undefined)?.value ?? 'path';
+  const inUse =
+    WAYS.find(({ value }) => optionOf(script, step.statement, value)) ??
+    WAYS.find(({ value }) => values[value] !== undefined);
+  const way = picked ?? inUse?.value ?? 'path';
   const value = values[way] ?? '';
   const [stated] = useOption(way);
   const set = (text: string): void => {
@@ -52,8 +70,11 @@ export function PlaceForm(): ReactNode {
       [way, text],
       ...unfit.map((option) => [option, undefined] as const),
     ]);
+    const format = textOption(script, step, 'format');
     if (holds === 'rest') changes.set('format', 'rest');
-    else if (textOption(script, step, 'format') === 'rest') changes.set('format', undefined);
+    else if (format === 'rest' && way !== 'path') changes.set('format', undefined);
+    if (way === 'path' && inUse?.value !== 'path' && text !== '')
+      for (const option of storeOptions(step, format, values.connection)) changes.set(option, undefined);
     store.edit((before) =>
       [...changes].reduce(
         (rest, [option, to]) => setOption(rest, step.name, option, to ? scriptString(to) : undefined),
@@ -96,7 +117,7 @@ export function PlaceForm(): ReactNode {
         <IconButton
           icon={Plus}
           label={`Make a ${way}`}
-          onClick={() => make(way === 'dataset' ? 'dataset' : 'connection')}
+          onClick={() => showDialog({ action: 'new', kind: way === 'dataset' ? 'dataset' : 'connection' })}
         />
       </div>
     );

@@ -1,8 +1,11 @@
+import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
+import type { StepFault } from '../../src/compile/compile-flow.ts';
 import { Message } from '../controls/message.tsx';
 import { isJoinLike } from '../editing/graph.ts';
 import { labelOf } from '../editing/words.ts';
 import { useFlow } from '../flow/flow-context.ts';
+import { showDialog } from '../state/studio.ts';
 import { AssignmentsForm } from './assignments-form.tsx';
 import { CallsForm, ColumnsClause } from './clause-forms.tsx';
 import { FilterForm, SplitForm } from './conditions-form.tsx';
@@ -69,6 +72,19 @@ const OWN_FORMS = new Map([
   ['union', UnionForm],
 ]);
 
+function FaultMessage({ severity, message, hint }: StepFault): ReactNode {
+  const [, name] = /^the connection (.+) is not bound$/.exec(message) ?? [];
+  if (name === undefined)
+    return <Message tone={severity === 'error' ? 'error' : 'warning'} message={message} hint={hint} />;
+  return (
+    <Message tone="warning" message={message} hint="Name the folder that holds its containers, or its URL.">
+      <Button size="compact-xs" onClick={() => showDialog({ action: 'new', kind: 'connection', name })}>
+        Bind it
+      </Button>
+    </Message>
+  );
+}
+
 export function StepForm(): ReactNode {
   const { faults } = useFlow();
   const { name, kind, inputs, declaration } = useStep();
@@ -84,8 +100,8 @@ export function StepForm(): ReactNode {
         {!inputsFirst && <InputsForm />}
       </div>
       <div className="faults scroll">
-        {byPlace(own, ({ severity, message, hint }) => (
-          <Message tone={severity === 'error' ? 'error' : 'warning'} message={message} hint={hint} />
+        {byPlace(own, (fault) => (
+          <FaultMessage {...fault} />
         ))}
       </div>
     </div>

@@ -1,17 +1,16 @@
-import { Notification } from '@mantine/core';
 import { useInterval, useWindowEvent } from '@mantine/hooks';
 import { type ReactNode, useEffect } from 'react';
 import { Message } from '../controls/message.tsx';
-import { capitalised } from '../editing/words.ts';
 import { FlowTab } from '../flow/flow-tab.tsx';
 import { MonitorTab } from '../monitor/monitor-tab.tsx';
 import { PipelineTab } from '../pipelines/pipeline-tab.tsx';
 import { PublishTab } from '../pipelines/publish-tab.tsx';
 import { TriggerTab } from '../pipelines/trigger-tab.tsx';
-import { notify, refreshProject, type Tab, useStudio } from '../state/studio.ts';
+import { refreshProject, type Tab, useStudio } from '../state/studio.ts';
 import { DataTab } from './data-tab.tsx';
 import { DatasetTab } from './dataset-tab.tsx';
-import { NewItemDialog } from './new-item-dialog.tsx';
+import { Dialogs } from './dialogs.tsx';
+import { Notice } from './notice.tsx';
 import { ProjectTree } from './project-tree.tsx';
 import { TabBar } from './tab-bar.tsx';
 import { Welcome } from './welcome.tsx';
@@ -29,7 +28,7 @@ const EDITORS: Readonly<Record<Tab['kind'], (props: { readonly file: string }) =
 };
 
 export function App(): ReactNode {
-  const { project, outage, tabs, current, unsaved, notice } = useStudio();
+  const { project, outage, tabs, current, unsaved } = useStudio();
   useEffect(() => void refreshProject(), []);
   useInterval(() => void (document.hidden || refreshProject()), POLL_MILLISECONDS, { autoInvoke: true });
   useWindowEvent('beforeunload', (event) => unsaved.length > 0 && event.preventDefault());
@@ -57,19 +56,8 @@ export function App(): ReactNode {
         })}
         {current === undefined && <Welcome project={project} />}
       </main>
-      <NewItemDialog />
-      {notice && (
-        <Notification
-          className="notice"
-          color="red"
-          withBorder
-          title={capitalised(notice.message)}
-          closeButtonProps={{ 'aria-label': 'Dismiss' }}
-          onClose={() => notify(undefined)}
-        >
-          {notice.hint}
-        </Notification>
-      )}
+      <Dialogs />
+      <Notice />
     </div>
   );
 }

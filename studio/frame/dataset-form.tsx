@@ -7,7 +7,7 @@ import { IconButton } from '../controls/icon-button.tsx';
 import { withoutEscapes, withVisibleEscapes } from '../editing/option-values.ts';
 import { labelOf } from '../editing/words.ts';
 import { Section } from '../forms/section.tsx';
-import { make, useStudio } from '../state/studio.ts';
+import { showDialog, useStudio } from '../state/studio.ts';
 
 const TYPES = { delimited: 'DelimitedText', json: 'Json', parquet: 'Parquet', excel: 'Excel' };
 const SETTINGS: Readonly<Record<string, readonly DatasetField[]>> = {
@@ -81,7 +81,11 @@ export function DatasetForm({
               data={[...new Set([bound?.name ?? text('connection'), ...connections.map(({ name }) => name)])]}
               onChange={({ target }) => onChange({ connection: target.value })}
             />
-            <IconButton icon={Plus} label="Bind a folder" onClick={() => make('connection')} />
+            <IconButton
+              icon={Plus}
+              label="Bind a folder"
+              onClick={() => showDialog({ action: 'new', kind: 'connection' })}
+            />
           </div>
           {field('container')}
           {field('folderPath')}

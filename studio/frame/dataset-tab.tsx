@@ -5,7 +5,7 @@ import { useCall } from '../api/use-call.ts';
 import { Message } from '../controls/message.tsx';
 import { ConflictBar, SaveButton } from '../controls/save-controls.tsx';
 import { DataGrid } from '../grid/data-grid.tsx';
-import { useStudio } from '../state/studio.ts';
+import { useDataStamp, useStudio } from '../state/studio.ts';
 import { useSaving } from '../state/use-saving.ts';
 import { DatasetForm } from './dataset-form.tsx';
 
@@ -28,16 +28,17 @@ function DatasetEditor({ file, opened }: { readonly file: string; readonly opene
     hasEdits: () => isUnsaved,
     write: async (version) =>
       setSaved({ fields, version: await ask('saveDataset', { file, fields, version }) }),
-    async reload() {
-      const fresh = await ask('openDataset', { file });
+    read: () => ask('openDataset', { file }),
+    show(fresh) {
       setSaved(fresh);
       setFields(fresh.fields);
     },
   });
+  const stamp = useDataStamp();
   const isPlaced = fields.connection && (fields.fileName || fields.folderPath || fields.container);
   const { data, failure, isPending } = useCall(
     'previewDataset',
-    isPlaced ? { file, fields } : undefined,
+    isPlaced ? { file, fields, stamp } : undefined,
     200,
   );
   return (

@@ -7,8 +7,9 @@ import { ConnectionTree } from '../connections/connection-tree.tsx';
 import { IconButton } from '../controls/icon-button.tsx';
 import type { Place } from '../editing/add-steps.ts';
 import { addFiles } from '../state/project-actions.ts';
-import { make, notify, openTab, type Tab, useStudio } from '../state/studio.ts';
+import { type Dialog, notify, openTab, showDialog, type Tab, useStudio } from '../state/studio.ts';
 import { startDragging } from './dragging.ts';
+import { LeafMenu } from './leaf-menu.tsx';
 import { TAB_ICONS } from './tab-bar.tsx';
 
 const MOST_SHOWN = 300;
@@ -35,6 +36,11 @@ function Branch({
   );
 }
 
+function actionsOn(kind: Tab['kind'], { file, name }: ListedFile): Record<string, Dialog> {
+  if (kind === 'publish' || kind === 'monitor') return {};
+  return { Rename: { action: 'rename', kind, file, name }, Delete: { action: 'delete', kind, file, name } };
+}
+
 function Leaves({
   kind,
   files,
@@ -49,20 +55,23 @@ function Leaves({
   return (
     <>
       {files.slice(0, MOST_SHOWN).map((listed) => (
-        <button
-          key={listed.file}
-          type="button"
-          className="leaf"
-          title={listed.file}
-          aria-current={listed.file === current}
-          draggable={placeOf !== undefined}
-          onDragStart={(event) => placeOf && startDragging(event, placeOf(listed))}
-          onClick={() => openTab({ kind, file: listed.file })}
-        >
-          <Icon size={14} />
-          <span className="cut">{listed.name}</span>
-          {kind === 'data' && <small className="cut">{listed.file.slice(0, -listed.name.length - 1)}</small>}
-        </button>
+        <LeafMenu key={listed.file} name={listed.name} actions={actionsOn(kind, listed)}>
+          <button
+            type="button"
+            className="leaf"
+            title={listed.file}
+            aria-current={listed.file === current}
+            draggable={placeOf !== undefined}
+            onDragStart={(event) => placeOf && startDragging(event, placeOf(listed))}
+            onClick={() => openTab({ kind, file: listed.file })}
+          >
+            <Icon size={14} />
+            <span className="cut">{listed.name}</span>
+            {kind === 'data' && (
+              <small className="cut">{listed.file.slice(0, -listed.name.length - 1)}</small>
+            )}
+          </button>
+        </LeafMenu>
       ))}
       {files.length > MOST_SHOWN && (
         <p className="leaf dim">Search to see the other {files.length - MOST_SHOWN}.</p>
@@ -98,23 +107,39 @@ export function ProjectTree({ project }: { readonly project: Listing }): ReactNo
         onChange={({ target }) => setSearch(target.value)}
       />
       <div className="scroll grow">
-        <Branch title="Flows" adds="New flow" onAdd={() => make('flow')}>
+        <Branch title="Flows" adds="New flow" onAdd={() => showDialog({ action: 'new', kind: 'flow' })}>
           <Leaves kind="flow" files={found(project.flows)} />
         </Branch>
-        <Branch title="Pipelines" adds="New pipeline" onAdd={() => make('pipeline')}>
+        <Branch
+          title="Pipelines"
+          adds="New pipeline"
+          onAdd={() => showDialog({ action: 'new', kind: 'pipeline' })}
+        >
           <Leaves kind="pipeline" files={found(project.pipelines)} />
         </Branch>
-        <Branch title="Triggers" adds="New trigger" onAdd={() => make('trigger')}>
+        <Branch
+          title="Triggers"
+          adds="New trigger"
+          onAdd={() => showDialog({ action: 'new', kind: 'trigger' })}
+        >
           <Leaves kind="trigger" files={found(project.triggers)} />
         </Branch>
-        <Branch title="Datasets" adds="New dataset" onAdd={() => make('dataset')}>
+        <Branch
+          title="Datasets"
+          adds="New dataset"
+          onAdd={() => showDialog({ action: 'new', kind: 'dataset' })}
+        >
           <Leaves
             kind="dataset"
             files={found(project.datasets)}
             placeOf={({ name }) => ({ dataset: name })}
           />
         </Branch>
-        <Branch title="Connections" adds="New connection" onAdd={() => make('connection')}>
+        <Branch
+          title="Connections"
+          adds="New connection"
+          onAdd={() => showDialog({ action: 'new', kind: 'connection' })}
+        >
           <ConnectionTree connections={project.connections} search={search} />
         </Branch>
         <Branch title="Data files" adds="Add data files" onAdd={chooser.open}>

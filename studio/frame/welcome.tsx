@@ -4,7 +4,7 @@ import { FileUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Listing } from '../../src/server/listing.ts';
 import { addExamples, addFiles, createFlowFrom } from '../state/project-actions.ts';
-import { make, notify } from '../state/studio.ts';
+import { notify, showDialog } from '../state/studio.ts';
 import { carriesData, droppedPlaces } from './dragging.ts';
 
 export function Welcome({ project }: { readonly project: Listing }): ReactNode {
@@ -37,7 +37,7 @@ export function Welcome({ project }: { readonly project: Listing }): ReactNode {
         </span>
       </button>
       <Group gap="xs">
-        <Button onClick={() => make('flow')}>Start an empty flow</Button>
+        <Button onClick={() => showDialog({ action: 'new', kind: 'flow' })}>Start an empty flow</Button>
         {isEmpty && (
           <Button variant="default" onClick={() => void addExamples().catch(notify)}>
             Add the examples

@@ -29,10 +29,7 @@ export interface Resource {
 /** Changes whenever a file that is published does. */
 export function useProjectStamp(): string {
   return useStudio(({ project }) =>
-    project
-      ? project.stamp +
-        [...project.flows, ...project.pipelines, ...project.triggers].map(({ stamp }) => stamp)
-      : '',
+    project ? project.stamp + [...project.pipelines, ...project.triggers].map(({ stamp }) => stamp) : '',
   );
 }
 
@@ -58,8 +55,8 @@ export function useResource(file: string, opened: Opened): Resource {
     isUnsaved: json !== saved.json,
     hasEdits,
     write,
-    async reload() {
-      const fresh = await ask('openResource', { file });
+    read: () => ask('openResource', { file }),
+    show(fresh) {
       setSaved(fresh);
       change(historyOf(fresh.json));
     },

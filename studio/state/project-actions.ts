@@ -1,7 +1,9 @@
-import { ask, upload } from '../api/client.ts';
+import { isNamed } from '../../src/script/edit/arguments.ts';
+import type { ProjectFile } from '../../src/server/file-calls.ts';
+import { ask, CallError, upload } from '../api/client.ts';
 import { addSource } from '../editing/add-steps.ts';
 import { freshName, stemOf } from '../editing/words.ts';
-import { openTab, refreshProject, useStudio } from './studio.ts';
+import { closeTab, moveTab, openTab, refreshProject, useStudio } from './studio.ts';
 
 export function fileInHome(name: string): string {
   const home = useStudio.getState().project?.home ?? '.';
@@ -38,4 +40,22 @@ export async function addExamples(): Promise<void> {
   await refreshProject();
   const [first] = useStudio.getState().project?.flows ?? [];
   if (first !== undefined) openTab({ kind: 'flow', file: first.file });
+}
+
+/** Its file is made by its first save. */
+export async function createDataset(name: string): Promise<void> {
+  if (useStudio.getState().project?.datasets.some((each) => isNamed({ text: each.name }, name)))
+    throw new CallError({ code: 'conflict', message: 'that name is taken' });
+  openTab({ kind: 'dataset', file: fileInHome(`dataset/${name}.json`) });
+}
+
+export async function renameFile(target: ProjectFile, name: string): Promise<void> {
+  moveTab(target.file, await ask('renameFile', { ...target, name }));
+  await refreshProject();
+}
+
+export async function deleteFile(target: ProjectFile): Promise<void> {
+  await ask('deleteFile', target);
+  closeTab(target.file);
+  await refreshProject();
 }

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Failure } from '../../src/server/call.ts';
+import type { ProjectFile } from '../../src/server/file-calls.ts';
 import type { Listing } from '../../src/server/listing.ts';
 import { ask } from '../api/client.ts';
 
@@ -8,6 +9,11 @@ export interface Tab {
   /** Relative to the project's root. */
   readonly file: string;
 }
+
+export type Dialog =
+  | { readonly action: 'new'; readonly kind: 'flow' | 'dataset' | 'pipeline' | 'trigger' }
+  | ({ readonly action: 'rename' | 'delete'; readonly name: string } & ProjectFile)
+  | { readonly action: 'new' | 'change' | 'remove'; readonly kind: 'connection'; readonly name?: string };
 
 interface StudioState {
   readonly project: Listing | undefined;
@@ -18,8 +24,9 @@ interface StudioState {
   /** The files whose tabs hold changes that are not saved. */
   readonly unsaved: readonly string[];
   readonly notice: Pick<Failure, 'message' | 'hint'> | undefined;
-  /** The kind of thing that a dialog is making. */
-  readonly making: 'flow' | 'dataset' | 'pipeline' | 'trigger' | 'connection' | undefined;
+  /** How often the user has asked for the sources to be read again. */
+  readonly rereads: number;
+  readonly dialog: Dialog | undefined;
 }
 
 export const useStudio = create<StudioState>(() => ({
@@ -29,15 +36,25 @@ export const useStudio = create<StudioState>(() => ({
   current: undefined,
   unsaved: [],
   notice: undefined,
-  making: undefined,
+  rereads: 0,
+  dialog: undefined,
 }));
 
 export function notify(notice: StudioState['notice']): void {
   useStudio.setState({ notice });
 }
 
-export function make(making: StudioState['making']): void {
-  useStudio.setState({ making });
+export function showDialog(dialog: Dialog | undefined): void {
+  useStudio.setState({ dialog });
+}
+
+/** Changes when rows may have. A change in a database, or outside the project, takes `readAgain`. */
+export function useDataStamp(): string {
+  return useStudio(({ project, rereads }) => `${project?.stamp} ${rereads}`);
+}
+
+export function readAgain(): void {
+  useStudio.setState(({ rereads }) => ({ rereads: rereads + 1 }));
 }
 
 export async function refreshProject(): Promise<void> {
@@ -67,11 +84,20 @@ export function markUnsaved(file: string, isUnsaved: boolean): void {
 }
 
 export function closeTab(file: string): void {
-  markUnsaved(file, false);
   useStudio.setState(({ tabs, current }) => {
     const rest = tabs.filter((tab) => tab.file !== file);
     return { tabs: rest, current: current === file ? rest.at(-1)?.file : current };
   });
+}
+
+/** A renamed file's tab stays where it is. */
+export function moveTab(from: string, to: string): void {
+  useStudio.setState(({ tabs, current }) => ({
+    tabs: tabs
+      .filter(({ file }) => file === from || file !== to)
+      .map((tab) => (tab.file === from ? { ...tab, file: to } : tab)),
+    current: current === from ? to : current,
+  }));
 }
 
 /** Keeps the open tabs through a reload of the page. */

@@ -15,9 +15,9 @@ test('adds a connection as it was typed, and contacts it only when asked to', as
   const { url, requests } = await webServer(() => ({ body: [] }));
   const { ask, read } = await studioOn({});
   const connection = { url, headers: { Authorization: `Bearer \${WEIR_CRM}` } };
-  expect(await ask('addConnection', { name: 'crm', ...connection })).toBeNull();
+  expect(await ask('saveConnection', { name: 'crm', ...connection })).toBeNull();
   expect(JSON.parse(read('project/weir.json'))).toEqual({ connections: { crm: connection } });
-  expect((await ask('project')).connections).toEqual([{ name: 'crm', holds: 'rest' }]);
+  expect((await ask('project')).connections).toEqual([{ name: 'crm', holds: 'rest', scheme: 'http' }]);
   expect(requests).toEqual([]);
   expect(await ask('testConnection', { name: 'crm' })).toBeNull();
   expect(requests[0].headers.authorization).toBe('Bearer dummy-token');
@@ -41,7 +41,7 @@ test('refuses a written secret, a foreign variable, a file outside and a borrowe
     [{ url: `mssql://${host}/db` }, 'credentials'],
     [{ folder: '..' }, 'leads outside'],
   ] as const;
-  for (const call of ['tryConnection', 'addConnection'])
+  for (const call of ['tryConnection', 'saveConnection'])
     for (const [connection, message] of refusals)
       expect((await ask(call, { name: 'c', ...connection })).message).toContain(message);
   expect([read('project/weir.json'), requests]).toEqual(['{}', []]);
@@ -81,11 +81,39 @@ test("lists a store's containers and files as the options of a source", async ()
   }));
   setVariables({ WEIR_KEY: 'dummy-key' });
   const { ask } = await studioOn({});
-  await ask('addConnection', {
+  await ask('saveConnection', {
     name: 's3',
     url: `s3:Endpoint=${url};AccessKeyId=\${WEIR_KEY};SecretAccessKey=\${WEIR_KEY}`,
   });
   const options = async (folder: string) => (await ask('browse', { name: 's3', folder }))[0].options;
   expect(await options('')).toEqual({ container: 'raw' });
   expect(await options('raw/in')).toEqual({ container: 'raw', folderPath: 'in', fileName: 'a.csv' });
+});
+
+test('changes the binding that is in force, and removes every one', async () => {
+  const settings = (folder: string) => ({
+    connections: { Lake: { folder: 'a' }, other: { folder: 'o' } },
+    environments: {
+      prod: { connections: { lake: { folder } } },
+      test: { connections: { LAKE: { folder: 't' } } },
+    },
+  });
+  const { ask, read } = await studioOn(
+    {
+      'project/weir.json': JSON.stringify(settings('p')),
+      'project/f.dfs': "source(connection: 'lake') ~> S",
+    },
+    'prod',
+  );
+  expect((await ask('project')).connections[0]).toMatchObject({ name: 'Lake', folder: 'p' });
+  expect((await ask('saveConnection', { name: 'Lake', folder: 'new' })).code).toBe('conflict');
+  expect((await ask('saveConnection', { name: 'Lake', folder: '..', replaces: true })).code).toBe('outside');
+  await ask('saveConnection', { name: 'Lake', folder: 'new', replaces: true });
+  expect(JSON.parse(read('project/weir.json'))).toEqual(settings('new'));
+  expect(await ask('connectionUsers', { name: 'Lake' })).toEqual(['f.dfs']);
+  await ask('removeConnection', { name: 'Lake' });
+  expect(JSON.parse(read('project/weir.json'))).toEqual({
+    connections: { other: { folder: 'o' } },
+    environments: { prod: { connections: {} }, test: { connections: {} } },
+  });
 });

@@ -114,7 +114,7 @@ test('nothing is written or moved outside', async () => {
   expect((await ask('saveFlow', { draft: { file: 'link/n.dfs', script: '' }, version: '' })).code).toBe(
     'outside',
   );
-  expect((await ask('addConnection', { name: 'wide', folder: '..' })).code).toBe('outside');
+  expect((await ask('saveConnection', { name: 'wide', folder: '..' })).code).toBe('outside');
   expect(await (await send('file?name=../../away/up.csv', { method: 'PUT', body: 'a' })).json()).toBe(
     'data/up.csv',
   );

@@ -25,7 +25,7 @@ test("a renamed step of ADF's JSON keeps its dataset, before and after a save", 
     'project/data/a.csv': 'x\n1\n',
     [`project/${file}`]: JSON.stringify({ properties: { type: 'MappingDataFlow', typeProperties } }),
   });
-  await ask('addConnection', { name: 'store', folder: 'data' });
+  await ask('saveConnection', { name: 'store', folder: 'data' });
   await ask('saveDataset', {
     file: 'dataset/Raw.json',
     version: '',
@@ -44,4 +44,31 @@ test('a dropped file never replaces another', async () => {
   const { send, read } = await studioOn({ 'project/data/a.csv': 'old' });
   expect(await (await send('file?name=a.csv', { method: 'PUT', body: 'new' })).json()).toBe('data/a-2.csv');
   expect([read('project/data/a.csv'), read('project/data/a-2.csv')]).toEqual(['old', 'new']);
+});
+
+test("a connection that is chosen for a step goes before its node's dataset", async () => {
+  const file = 'dataflow/f.json';
+  const typeProperties = {
+    sources: [{ name: 'In', dataset: { referenceName: 'Raw' } }],
+    script: 'source() ~> In',
+  };
+  const location = { fileName: 'a.csv' };
+  const { ask } = await studioOn({
+    'project/weir.json': JSON.stringify({ connections: { old: { folder: 'old' }, new: { folder: 'new' } } }),
+    'project/old/a.csv': 'old\n',
+    'project/new/a.csv': 'new\n',
+    'project/dataset/Raw.json': JSON.stringify({
+      properties: {
+        type: 'DelimitedText',
+        linkedServiceName: { referenceName: 'old' },
+        typeProperties: { location },
+      },
+    }),
+    [`project/${file}`]: JSON.stringify({ properties: { type: 'MappingDataFlow', typeProperties } }),
+  });
+  // Without `openFlow`, as for a tab that an earlier Studio opened.
+  const base = await ask('version', { file });
+  const script = "source(connection: 'new', fileName: 'a.csv', columnNamesAsHeader: false) ~> In";
+  const { rows } = await ask('preview', { draft: { file, script, base }, stream: 'In', limit: 5, lane: '' });
+  expect(rows).toEqual([['new']]);
 });

@@ -3,9 +3,9 @@ import { startStudio } from '../../src/server/start-studio.ts';
 import { type Files, workspace } from '../support/workspace.ts';
 
 /** A Studio on the folder `project` of a scratch folder. A failed call gives its failure. */
-export async function studioOn(files: Files) {
+export async function studioOn(files: Files, env?: string) {
   const space = workspace({ 'project/weir.json': '{}', ...files });
-  const studio = await startStudio(space.path('project'));
+  const studio = await startStudio(space.path('project'), { env });
   onTestFinished(() => studio.close());
   const url = new URL(studio.url);
   const headers = { authorization: `Bearer ${url.searchParams.get('token')}` };

@@ -161,3 +161,40 @@ test("every step's example has a form, which leaves its text alone", async () =>
     expect(await button('Saved').count(), kind).toBe(1);
   }
 });
+
+test('a pivot, a window and a rank work as they are added, and offer nothing that would break them', async () => {
+  const { page, button, add, choose, rows } = await openFlow(
+    "source(path: 'in.csv') ~> In\n",
+    'k,g\na,x\nb,x\na,y\n',
+  );
+  await add('Pivot', 'In');
+  await expect.poll(rows).toEqual(['2,1']);
+  expect(await button('Add pivot key').count()).toBe(0);
+  await choose('Group by', 'g');
+  await expect.poll(async () => (await rows()).map((row) => row.slice(0, 3)).sort()).toEqual(['x,1', 'y,1']);
+  await page.keyboard.press('Escape');
+  await add('Window', 'In');
+  await button('Add sort key').click();
+  await expect.poll(async () => (await rows()).sort()).toEqual(['a,x,1', 'a,y,2', 'b,x,3']);
+  await add('Rank', 'Window');
+  await expect.poll(async () => (await rows()).sort()).toEqual(['a,x,1,1', 'a,y,2,1', 'b,x,3,3']);
+  expect(await button('Add column').count()).toBe(0);
+});
+
+test('repeated names are numbered, and a renamed parameter keeps its uses and its value', async () => {
+  const script = `parameters{least as string ('0')}
+source(path: 'in.csv') ~> A
+A filter(n > $least && n != '$least' && n != "x{$least}") ~> B
+A, B join(A@n == B@n) ~> J
+J sink(path: 'o.csv') ~> Out`;
+  const { page, step, button, enter, read, saved } = await openFlow(script);
+  await step('Out').click();
+  await button('Number repeated names').click();
+  await button('Parameters (1)').click();
+  await enter('Value of least', '2');
+  await enter('Name', 'the floor');
+  await button('Run with these').click();
+  await page.getByLabel('Run report').waitFor();
+  expect(read('o.csv')).toBe('n,n2\n3,3\n');
+  expect(await saved()).toContain(`n > \${the floor} && n != '$least' && n != "x{\${the floor}}"`);
+});

@@ -4,15 +4,19 @@ import { z } from 'zod';
 import { settingsIn, webUrl } from '../connectors/stores/remote/address.ts';
 import { WeirError } from '../errors.ts';
 import { VARIABLE } from '../project/connection-url.ts';
-import { setValue } from '../project/json-edits.ts';
+import { setValue, valueAt } from '../project/json-edits.ts';
+import { type JsonPath, objectOf } from '../project/json-file.ts';
+import type { Project } from '../project/project.ts';
 import { readText } from '../project/read-text.ts';
+import { sameName } from '../project/resource.ts';
 import { saveText, versionOf } from '../project/save-text.ts';
 import { type Connection, SETTINGS_FILE } from '../project/settings.ts';
 import type { Store, UrlStore } from '../steps/support/catalog.ts';
 import { reachable } from './bound-stores.ts';
 import type { Workspace } from './workspace.ts';
 
-const NAME = z.object({ name: z.string().min(1) });
+/** Only with `replaces` may the name be one that is bound. */
+const NAME = z.object({ name: z.string().min(1), replaces: z.boolean().optional() });
 
 export const NEW_CONNECTION = z.union([
   NAME.extend({ folder: z.string().regex(/^[^$~]+$/) }),
@@ -72,14 +76,19 @@ function checkReach(workspace: Workspace, store: UrlStore): void {
     );
 }
 
+function soundProject(workspace: Workspace): Project {
+  const project = workspace.project();
+  if (project.settingsFailure !== undefined) throw project.settingsFailure;
+  return project;
+}
+
 /** What a connection from the browser would be. It gets no file and no secret that the Studio is to leave alone. */
 export function vetted(
   workspace: Workspace,
-  { name, ...stated }: NewConnection,
+  { name, replaces, ...stated }: NewConnection,
 ): { readonly connection: Connection; readonly store: Store } {
-  const project = workspace.project();
-  if (project.settingsFailure !== undefined) throw project.settingsFailure;
-  if (Object.hasOwn(project.settings.connections, name.toLowerCase()))
+  const project = soundProject(workspace);
+  if (!replaces && Object.hasOwn(project.settings.connections, name.toLowerCase()))
     throw new WeirError('conflict', `there is already a connection ${name}`);
   if ('url' in stated) checkVariables([stated.url, ...Object.values(stated.headers ?? {})]);
   const connection = 'url' in stated ? stated : { folder: workspace.nameOf(workspace.allow(stated.folder)) };
@@ -89,11 +98,44 @@ export function vetted(
   return { connection, store };
 }
 
-export function addConnection(workspace: Workspace, stated: NewConnection): void {
+/** Where `weir.json` binds a name, as it spells it: at its top, then in each environment. */
+function bindingsOf(json: string, name: string): JsonPath[] {
+  const environments = Object.keys(objectOf(valueAt(json, ['environments'])));
+  return [[], ...environments.map((env) => ['environments', env])].flatMap((layer) =>
+    Object.keys(objectOf(valueAt(json, [...layer, 'connections'])))
+      .filter((key) => sameName(key, name))
+      .map((key) => [...layer, 'connections', key]),
+  );
+}
+
+/** The settings know connections in lower case only. */
+export function connectionNames({ root, settings }: Project): string[] {
+  const names = Object.keys(settings.connections);
+  const json = names.length === 0 ? '' : readText(join(root, SETTINGS_FILE));
+  return names.map((name) => String(bindingsOf(json, name)[0]?.at(-1) ?? name));
+}
+
+function editSettings({ root }: Workspace, edit: (json: string) => string): void {
+  const file = join(root, SETTINGS_FILE);
+  const version = versionOf(file);
+  saveText(file, edit(version === '' ? '{\n  "connections": {}\n}\n' : readText(file)), version);
+}
+
+/** It replaces the binding that is in force, which is the environment's own where that has one. */
+export function saveConnection(workspace: Workspace, stated: NewConnection): void {
   const { connection, store } = vetted(workspace, stated);
   if (store.kind === 'folder') mkdirSync(store.folder, { recursive: true });
-  const file = join(workspace.root, SETTINGS_FILE);
-  const version = versionOf(file);
-  const json = version === '' ? '{\n  "connections": {}\n}\n' : readText(file);
-  saveText(file, setValue(json, ['connections', stated.name], connection), version);
+  editSettings(workspace, (json) => {
+    const inForce = bindingsOf(json, stated.name).findLast(
+      ([top, env]) => top === 'connections' || env === workspace.env,
+    );
+    return setValue(json, inForce ?? ['connections', stated.name], connection);
+  });
+}
+
+export function removeConnection(workspace: Workspace, name: string): void {
+  soundProject(workspace);
+  editSettings(workspace, (json) =>
+    bindingsOf(json, name).reduce((rest, path) => setValue(rest, path, undefined), json),
+  );
 }
