@@ -15,9 +15,26 @@ export function valueAt(json: string, path: JsonPath): Value | undefined {
   return node && getNodeValue(node);
 }
 
+/** The library's own removal breaks a list that ends on its last item's line, and takes comments with it. */
+function withoutValue(json: string, path: JsonPath): string {
+  const node = nodeAt(json, path);
+  const entry = node?.parent?.type === 'property' ? node.parent : node;
+  if (entry?.parent === undefined) return json;
+  const { children = [], offset } = entry.parent;
+  const wanted = children.filter((child) => child !== entry).map((child) => textAt(json, spanOf(child)));
+  const inside = { start: offset + 1, end: spanOf(entry.parent).end - 1 };
+  return applyChanges(
+    json,
+    wanted.length === 0
+      ? [{ span: inside, text: '' }]
+      : rewriteList(json, { items: children.map(spanOf), start: inside.start }, wanted),
+  );
+}
+
 /** Sets one value, or with undefined takes it out, in the file's own indentation. */
 export function setValue(json: string, path: JsonPath, value: Value | undefined): string {
   if (JSON.stringify(valueAt(json, path)) === JSON.stringify(value)) return json;
+  if (value === undefined) return withoutValue(json, path);
   const indent = /^[ \t]+(?=")/m.exec(json)?.[0];
   const formattingOptions =
     indent === undefined

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { setValue } from '../../src/project/json-edits.ts';
 import { datasetFields, withDatasetFields } from '../../src/project/write-dataset.ts';
 import { withScript } from '../../src/project/write-flow.ts';
 
@@ -84,4 +85,14 @@ test("a dataset's other settings stay as they are written", () => {
   expect(withDatasetFields(json, { ...datasetFields(json), container: 'clean' })).toBe(
     json.replace('raw', 'clean'),
   );
+});
+
+test.each([
+  ['{"a":[{"n":1},{"n":2}]}', ['a', 1], '{"a":[{"n":1}]}'],
+  ['{\n  "a": [{"n":1}, {"n":2}]\n}', ['a', 1], '{\n  "a": [{"n":1}]\n}'],
+  ['{\r\n  "a": [\r\n    1,\r\n    2\r\n  ]\r\n}', ['a', 0], '{\r\n  "a": [\r\n    2\r\n  ]\r\n}'],
+  ['{"a":{"x":1,}}', ['a', 'x'], '{"a":{}}'],
+  ['{"x": 1, /* why */ "y": 2}', ['x'], '{ /* why */ "y": 2}'],
+])('taking a value out of %j leaves the rest as it is', (json, path, left) => {
+  expect(setValue(json, path, undefined)).toBe(left);
 });
