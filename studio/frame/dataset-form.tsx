@@ -2,6 +2,7 @@ import { Autocomplete, Checkbox, NativeSelect, TextInput } from '@mantine/core';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { DatasetField, DatasetFields } from '../../src/project/write-dataset.ts';
+import { isNamed } from '../../src/script/edit/arguments.ts';
 import { formatOfPath } from '../../src/steps/support/location.ts';
 import { IconButton } from '../controls/icon-button.tsx';
 import { withoutEscapes, withVisibleEscapes } from '../editing/option-values.ts';
@@ -10,6 +11,8 @@ import { Section } from '../forms/section.tsx';
 import { showDialog, useStudio } from '../state/studio.ts';
 
 const TYPES = { delimited: 'DelimitedText', json: 'Json', parquet: 'Parquet', excel: 'Excel' };
+/** Any other dataset has no folder and no file name. */
+const FILE_TYPES = [...Object.values(TYPES), 'Avro', 'Orc', 'Xml', 'Binary', ''];
 const SETTINGS: Readonly<Record<string, readonly DatasetField[]>> = {
   DelimitedText: [
     'firstRowAsHeader',
@@ -32,7 +35,7 @@ export function DatasetForm({
 }): ReactNode {
   const { connections = [], data = [] } = useStudio((state) => state.project) ?? {};
   const text = (field: DatasetField): string => String(fields[field] ?? '');
-  const bound = connections.find(({ name }) => name === text('connection').toLowerCase());
+  const bound = connections.find(({ name }) => isNamed({ text: name }, text('connection')));
   const folder = [bound?.folder, text('container'), text('folderPath')]
     .filter((part) => part && part !== '.')
     .map((part) => `${part}/`)
@@ -41,6 +44,7 @@ export function DatasetForm({
     bound?.folder === undefined
       ? []
       : data.filter(({ name, file }) => file === folder + name).map(({ name }) => name);
+  const isFile = FILE_TYPES.includes(text('type'));
   const setType = (type: string, others: DatasetFields = {}): void => {
     const unfit = Object.values(SETTINGS)
       .flat()
@@ -65,8 +69,10 @@ export function DatasetForm({
       <TextInput
         key={name}
         label={labelOf(name)}
-        value={withVisibleEscapes(text(name))}
-        onChange={({ target }) => onChange({ [name]: withoutEscapes(target.value) || undefined })}
+        value={name === 'columnDelimiter' ? withVisibleEscapes(text(name)) : text(name)}
+        onChange={({ target: { value } }) =>
+          onChange({ [name]: (name === 'columnDelimiter' ? withoutEscapes(value) : value) || undefined })
+        }
       />
     );
   return (
@@ -87,28 +93,34 @@ export function DatasetForm({
               onClick={() => showDialog({ action: 'new', kind: 'connection' })}
             />
           </div>
-          {field('container')}
-          {field('folderPath')}
-          <Autocomplete
-            className="wide"
-            label="File name"
-            data={files}
-            value={text('fileName')}
-            onChange={setFile}
-          />
+          {isFile && field('container')}
+          {isFile && field('folderPath')}
+          {isFile && (
+            <Autocomplete
+              className="wide"
+              label="File name"
+              data={files}
+              value={text('fileName')}
+              onChange={setFile}
+            />
+          )}
         </div>
       </Section>
       <Section title="Format">
-        <div className="fields">
-          <NativeSelect
-            className="wide"
-            aria-label="Format"
-            value={text('type')}
-            data={[...new Set([...Object.values(TYPES), text('type')])]}
-            onChange={({ target }) => setType(target.value)}
-          />
-          {SETTINGS[text('type')]?.map(field)}
-        </div>
+        {isFile ? (
+          <div className="fields">
+            <NativeSelect
+              className="wide"
+              aria-label="Format"
+              value={text('type')}
+              data={[...new Set([...Object.values(TYPES), text('type')])]}
+              onChange={({ target }) => setType(target.value)}
+            />
+            {SETTINGS[text('type')]?.map(field)}
+          </div>
+        ) : (
+          <p className="dim">The other settings of this {text('type')} dataset are edited in its JSON.</p>
+        )}
       </Section>
     </div>
   );

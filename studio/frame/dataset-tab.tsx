@@ -53,7 +53,7 @@ function DatasetEditor({ file, opened }: { readonly file: string; readonly opene
         <section className="stack grow" aria-label="Preview">
           {failure && <Message message={failure.message} hint={failure.hint} />}
           {data && <DataGrid table={data} isPending={isPending} />}
-          {!isPlaced && <p className="empty">Choose a connection and a file to see its rows.</p>}
+          {!isPlaced && <p className="empty">Rows show here once it has a connection and a file.</p>}
         </section>
       </div>
     </>

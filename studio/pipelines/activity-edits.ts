@@ -59,13 +59,18 @@ export function renaming(value: Value | undefined, path: JsonPath, from: string,
   );
 }
 
-export function without(activities: readonly JsonObject[], name: string): JsonObject[] {
+/** Takes out an activity, and the dependencies on it. From the end, so that each edit leaves the next one's place. */
+export function removing(activities: readonly JsonObject[], list: JsonPath, name: string): Edit[] {
   return activities
-    .filter((each) => each.name !== name)
-    .map((each) => ({
-      ...each,
-      dependsOn: objectsIn(each.dependsOn).filter(({ activity }) => activity !== name),
-    }));
+    .flatMap((each, at) =>
+      each.name === name
+        ? [[...list, at]]
+        : objectsIn(each.dependsOn).flatMap(({ activity }, place) =>
+            activity === name ? [[...list, at, 'dependsOn', place]] : [],
+          ),
+    )
+    .map((path): Edit => [path, undefined])
+    .reverse();
 }
 
 /** The problems that lie in each activity of a list. */

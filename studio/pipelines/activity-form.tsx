@@ -8,7 +8,7 @@ import { NameField } from '../controls/name-field.tsx';
 import { TextField } from '../controls/text-field.tsx';
 import { labelOf, plain } from '../editing/words.ts';
 import { AddButton, byPlace, Line, Section } from '../forms/section.tsx';
-import { CONDITION_TITLES, dependency, namesIn, objectsIn, renaming, without } from './activity-edits.ts';
+import { CONDITION_TITLES, dependency, namesIn, objectsIn, removing, renaming } from './activity-edits.ts';
 import { ActivityIcon } from './activity-icon.tsx';
 import { listIn, objectIn, shownText } from './resource-json.ts';
 import { SettingFields } from './setting-fields.tsx';
@@ -127,7 +127,7 @@ export function ActivityForm({ resource, path, form, onSelect, onEnter }: Props)
         <IconButton
           icon={Trash2}
           label="Delete the activity"
-          onClick={() => resource.set([list, without(objectsIn(resource.get(list)), name)])}
+          onClick={() => resource.set(...removing(objectsIn(resource.get(list)), list, name))}
         />
       </div>
       <div className="form grow">

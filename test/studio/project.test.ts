@@ -109,6 +109,45 @@ test("ADF's JSON: binds a service, keeps a dataset in ADF's form, and warns of a
   expect(await warning.innerText()).toContain('path: in Table');
 });
 
+test("a dataset's form keeps a backslash, and offers a table no file", async () => {
+  const dataset = (type: string) =>
+    JSON.stringify({ properties: { type, linkedServiceName: { referenceName: 'lake' } } });
+  const { page, button, field, choose, read } = await open({
+    'weir.json': '{ "connections": { "Lake": { "folder": "data" } } }',
+    'data/a.csv': 'a\n',
+    'dataset/Text.json': dataset('DelimitedText'),
+    'dataset/Table.json': dataset('AzureSqlTable'),
+  });
+  await button('Table').click();
+  await page.getByText('edited in its JSON').waitFor();
+  expect(await field('File name').count()).toBe(0);
+  await button('Close Table').click();
+  await button('Text').click();
+  await choose('File name', 'a.csv');
+  await field('Null value').fill('\\n');
+  await button('Save').click();
+  await button('Saved').waitFor();
+  expect(JSON.parse(read('dataset/Text.json')).properties.typeProperties.nullValue).toBe('\\n');
+});
+
+test('deleting an activity leaves the text of the others', async () => {
+  const wait = (name: string, after = '') =>
+    `{"name": "${name}", "type": "Wait", "dependsOn": [${after}], "typeProperties": {"waitTimeInSeconds": 1.0}}`;
+  const pipeline = (...activities: string[]) =>
+    `{\n  "properties": {"activities": [${activities.join(', ')}]}\n}`;
+  const { page, button, read } = await open({
+    'pipeline/p.json': pipeline(
+      wait('Second', '{"activity": "First", "dependencyConditions": ["Succeeded"]}'),
+      wait('First'),
+    ),
+  });
+  await button('p').click();
+  await page.locator('.react-flow__node', { hasText: 'First' }).click();
+  await button('Delete the activity').click();
+  await button('Save').click();
+  await expect.poll(() => read('pipeline/p.json')).toBe(pipeline(wait('Second')));
+});
+
 test('rows from outside the tree are read again when asked', async () => {
   const { button, write, rows } = await open({
     'node_modules/in.csv': 'n\n1\n',
