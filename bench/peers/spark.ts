@@ -8,7 +8,11 @@ const [url, sql] = process.argv.slice(2) as [string, string];
 const parts = resolve('parts');
 const client = new SparkClient(parseAddress(url));
 await client.configure();
-await client.writeParquet(`SELECT /*+ REPARTITION(1) */ * FROM (${sql})`, `file://${parts}`, {});
+await client.write(
+  `SELECT /*+ REPARTITION(1) */ * FROM (${sql})`,
+  { format: 'parquet', url: `file://${parts}` },
+  {},
+);
 client.close();
 renameSync(
   join(parts, readdirSync(parts).find((name) => name.endsWith('.parquet')) as string),

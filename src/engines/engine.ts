@@ -2,6 +2,7 @@ import { WeirError } from '../errors.ts';
 import type { Value } from '../expressions/expr.ts';
 import type { Output } from '../plan/output.ts';
 import type { SqlPart } from '../sql/print-query.ts';
+import type { SharedStorage } from './shared-storage.ts';
 
 export type Rows = readonly (readonly Value[])[];
 
@@ -17,6 +18,8 @@ export interface ExecuteOptions {
   readonly firstRowsSoon?: boolean;
   /** Fills in the execution's `rowsRead` and `sawEmptyJoin`. */
   readonly measure?: boolean;
+  /** The remote stores that a cluster reaches itself. */
+  readonly shared?: readonly SharedStorage[];
   readonly onProgress?: ((fraction: number) => void) | undefined;
   /** Called as each output completes. Throwing stops the rest. */
   readonly onResult?: (result: OutputResult, index: number) => void;
@@ -32,6 +35,8 @@ export interface Execution {
 }
 
 export interface Engine {
+  /** It may read a remote store's files where they lie. */
+  readonly isCluster?: boolean | undefined;
   /** Optimizes the plan, and runs the outputs in turn. Work that they share is done once. */
   execute(outputs: readonly Output[], options?: ExecuteOptions): Promise<Execution>;
   /** The SQL that `execute` would run. */

@@ -38,7 +38,13 @@ export interface KeyedRows {
   readonly keys: number;
 }
 
-export type FileWrite = (FileFormat | KeyedRows) & { readonly path: string };
+export type FileWrite = (FileFormat | KeyedRows) & {
+  readonly path: string;
+  /** Where the file is to land, if it needs no more work. A cluster may then write it beside that place. */
+  readonly target?: string;
+  /** Where the rows may be shared among several files, in their order: gives the path for one more. */
+  readonly nextPart?: (() => string) | undefined;
+};
 
 /** A root of the plan: rows to write to a file or, without `write`, to hand back. */
 export interface Output {

@@ -38,7 +38,18 @@ export function storeOf({ root, settings }: Project, name: string): Pick<Endpoin
   if ('url' in connection) {
     const plain = storeAt(name, written, root);
     const store = 'kind' in plain ? withWebRules(plain, headers, settings.allowedHosts) : plain;
-    return 'kind' in store ? { store, problems: [] } : blocked(store);
+    if (!('kind' in store)) return blocked(store);
+    const { sparkPath } = connection;
+    if (sparkPath === undefined) return { store, problems: [] };
+    return ['s3', 'azure-blob'].includes(store.scheme)
+      ? { store: { ...store, sparkPath }, problems: [] }
+      : blocked(
+          blocker(
+            'settings',
+            `the connection ${name} can have no sparkPath`,
+            'it goes with a folder, S3 or Azure storage',
+          ),
+        );
   }
   const folder = written
     .replace(/^~(?=[\\/]|$)/, homedir)

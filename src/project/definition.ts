@@ -67,9 +67,17 @@ function librariesOf({ flows }: Project, { libraries }: FlowSource): Catalog['li
   return entries.flatMap((entry) => soundContent(entry) ?? []).filter(({ kind }) => kind === 'library');
 }
 
-export function engineChoiceOf({ root, settings: { engine, sparkUrl, sparkFolder } }: Project): EngineChoice {
+export function engineChoiceOf(project: Project): EngineChoice {
+  const {
+    root,
+    settings: { engine, sparkUrl, sparkFolder, connections },
+  } = project;
   return {
     engine,
+    sparkMounts: Object.entries(connections).flatMap(([name, { sparkPath: url }]) => {
+      const store = url && storeOf(project, name).store;
+      return store && store.kind === 'folder' ? [{ folder: store.folder, url }] : [];
+    }),
     sparkFolder: sparkFolder && resolve(root, sparkFolder),
     // Its variables are needed only by a run that uses it.
     get sparkUrl() {

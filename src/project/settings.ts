@@ -10,8 +10,10 @@ import { failureAt } from './read-text.ts';
 export const SETTINGS_FILE = 'weir.json';
 
 /** As written: `${NAME}` is filled in only when a flow uses the connection. */
-export type Connection =
-  { readonly folder: string } | { readonly url: string; readonly headers?: Readonly<Record<string, string>> };
+export type Connection = { readonly sparkPath?: string } & (
+  | { readonly folder: string }
+  | { readonly url: string; readonly headers?: Readonly<Record<string, string>> }
+);
 
 /** `weir.json`, with one environment laid over it. */
 export interface Settings extends EngineChoice {
@@ -39,6 +41,9 @@ const KEYS = [
   'sparkFolder',
 ];
 
+/** It goes into statements and messages, so it has no room for a secret. */
+const SPARK_PATH = /^(?!.*\/\/[^/]*:[^/]*@)([a-z][a-z\d+.-]*:\/)?\/[^?#;$*]*$/i;
+
 /** Messages name keys and never values, which may be secrets. */
 class SettingsReader {
   private readonly json: JsonFile;
@@ -60,7 +65,19 @@ class SettingsReader {
   }
 
   private connection(value: Value, path: JsonPath): Connection {
-    const { headers, ...place } = this.object(value, path, ['folder', 'url', 'headers']);
+    const { sparkPath, ...rest } = this.object(value, path, ['folder', 'url', 'headers', 'sparkPath']);
+    const place = this.place(rest, path);
+    if (sparkPath === undefined) return place;
+    if (typeof sparkPath !== 'string' || !SPARK_PATH.test(sparkPath))
+      this.refuse(
+        [...path, 'sparkPath'],
+        'must be an absolute path or a URL, with no password, query or variable',
+        'write it like "s3a://", "abfss://{container}@account.dfs.core.windows.net" or "/mnt/data"; the cluster uses its own keys',
+      );
+    return { ...place, sparkPath: sparkPath.replace(/^\//, 'file:///') };
+  }
+
+  private place({ headers, ...place }: JsonObject, path: JsonPath): Connection {
     const [first, second] = Object.entries(place);
     if (first === undefined || second !== undefined)
       this.refuse(path, 'needs either a folder or a url', 'write it like { "folder": "data" }');

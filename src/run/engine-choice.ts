@@ -41,7 +41,9 @@ export class Engines {
         'Spark needs the URL of a cluster',
         'give --spark-url sc://host:15002, or sparkUrl in weir.json',
       );
-    const settings = url ? { url, folder: folder && resolve(folder) } : undefined;
+    const settings = url
+      ? { url, folder: folder && resolve(folder), mounts: project.sparkMounts }
+      : undefined;
     const { openSpark } = await import('../engines/spark/spark-engine.ts');
     const key = JSON.stringify(settings ?? {});
     const engine = this.opened.get(key) ?? openSpark(this.local, settings, this.scratch);

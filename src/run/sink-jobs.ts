@@ -9,6 +9,7 @@ import type { Engine, OutputResult } from '../engines/engine.ts';
 import { limit } from '../plan/build.ts';
 import { type FileWrite, type Output, unnamed } from '../plan/output.ts';
 import { canShareFile } from '../steps/sink/shared-files.ts';
+import { partOf } from '../steps/sink/sink-files.ts';
 import {
   type RowNaming,
   RUN_ID,
@@ -25,7 +26,7 @@ const FILES_AT_ONCE = 4;
 /** Rows for the engine to give, and what is left to do once it has. */
 export interface SinkJob {
   readonly output: Output;
-  /** The file, or the folder where the rows name the files. */
+  /** The file, or the folder where there are several. */
   readonly path: string;
   finish(result: OutputResult): Promise<void> | void;
   /** Frees what the engine holds for it. */
@@ -155,7 +156,7 @@ function keyedJob(
 /** Checks that the file can be written, and takes a place to stage it. */
 export async function sinkJob(
   { format, folder: stated }: SinkTarget,
-  { name, output }: SinkFile,
+  { name, output, mayHaveParts }: SinkFile,
   context: JobContext,
 ): Promise<SinkJob> {
   const { step } = output;
@@ -168,5 +169,17 @@ export async function sinkJob(
   if (format.format === 'excel') return sheetJob(output, format, path, context);
   const writer = await writerFor(step, format, context);
   const { write, finish } = writer(context.delivery.add(step, path).staged);
-  return { output: { ...output, write }, path, finish };
+  if (format.encoding !== undefined) return { output: { ...output, write }, path, finish };
+  let parts = 1;
+  const nextPart = (): string => {
+    const own = partOf(name, parts++).replace(RUN_ID, context.runId);
+    return context.delivery.add(step, targetOf(step, folder, own, false, context)).staged;
+  };
+  return {
+    output: { ...output, write: { ...write, target: path, nextPart: mayHaveParts ? nextPart : undefined } },
+    get path() {
+      return parts > 1 ? folder : path;
+    },
+    finish,
+  };
 }

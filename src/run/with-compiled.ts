@@ -82,6 +82,7 @@ export function withCompiled<T>(
       return await work(flow, session).catch(explained(flow));
     } finally {
       await stores.close();
+      await stores.mirrors.discard();
       rmSync(scratch, { recursive: true, force: true });
     }
   });

@@ -108,8 +108,10 @@ export class StoreReads {
 
   /** The engine, fetching first whatever a plan needs of a store. */
   serving(engine: Engine): Engine {
+    this.mirrors.isForCluster = engine.isCluster === true;
     return {
-      execute: (outputs, options = {}) => this.execute(engine, outputs, options),
+      execute: (outputs, options) =>
+        this.execute(engine, outputs, { ...options, shared: this.mirrors.shared }),
       explain: (outputs) => engine.explain(outputs),
       query: (sql, signal) => engine.query(sql, signal),
       close: () => engine.close(),

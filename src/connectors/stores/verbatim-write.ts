@@ -14,7 +14,7 @@ const BLOCK_BYTES = 1 << 20;
 /** The lines above the rows, where the file is to be plain CSV. */
 function headingOf(write: FileWrite, { columns }: Output): string | undefined {
   if (write.format !== 'delimited') return undefined;
-  const { path, header, ...format } = write;
+  const { path, target, nextPart, header, ...format } = write;
   const isPlain = Object.entries(format).every(
     ([key, value]) => JSON.stringify(value) === JSON.stringify(PLAIN_CSV[key as keyof typeof format]),
   );

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
 import { Client, credentials, Metadata, type ServiceError } from '@grpc/grpc-js';
-import { VIEW_ITEMS, type View } from '../../sql/spark/tables.ts';
+import type { View } from '../../sql/spark/tables.ts';
 import type { Address } from './address.ts';
 import { connectionError, sparkError } from './errors.ts';
 import {
@@ -35,6 +35,7 @@ const SETTINGS = {
   'parser.parserDfaCacheFlushRatio': '20',
   'variable.substitute': 'false',
   'chunkBase64String.enabled': 'false',
+  'json.enableExactStringParsing': 'true',
   'files.ignoreCorruptFiles': 'false',
   'files.ignoreMissingFiles': 'false',
   'files.maxRecordsPerFile': '0',
@@ -50,6 +51,30 @@ export interface Call {
   readonly step?: string | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((fraction: number) => void) | undefined;
+  /** The files that the SQL reads. They travel with it, which spares a round trip for each. */
+  readonly views?: readonly View[] | undefined;
+  /** For some of the views' names, an aggregate to work out on the way. */
+  readonly counted?: Readonly<Record<string, string>>;
+}
+
+interface Destination {
+  readonly format: string;
+  readonly options?: Readonly<Record<string, string>>;
+  readonly url: string;
+  /** Must be there, or nothing is written. */
+  readonly probe?: View;
+  /** The name under which the answer is to count the rows. */
+  readonly countAs?: string | undefined;
+}
+
+export interface Answer {
+  /** The rows, as Arrow streams. */
+  readonly batches: readonly Uint8Array[];
+  readonly counts: ReadonlyMap<string, number>;
+}
+
+function expression(text: string): object {
+  return { sql: { text } };
 }
 
 function fractionDone({ stages = [] }: NonNullable<Response['progress']>): number {
@@ -64,6 +89,7 @@ export class SparkClient {
   private readonly channel: Client;
   private readonly metadata = new Metadata();
   private readonly identity: object;
+  private measures = 0;
 
   constructor(address: Address) {
     this.address = address;
@@ -90,29 +116,39 @@ export class SparkClient {
     });
   }
 
-  /** The result, as Arrow streams. */
-  query(sql: string, call: Call): Promise<Uint8Array[]> {
-    return this.execute({ root: { sql: { text: sql } } }, sql, call);
+  query(sql: string, call: Call): Promise<Answer> {
+    return this.execute({ root: this.relation(sql, call) }, sql, call);
   }
 
-  async writeParquet(sql: string, path: string, call: Call): Promise<void> {
-    await this.execute(
-      { command: { write: { input: { sql: { text: sql } }, format: 'parquet', path, mode: OVERWRITE } } },
-      sql,
-      call,
-    );
-  }
-
-  async createView({ name, files, ...source }: View, call: Call): Promise<void> {
-    const read = { read: { source: { ...source, paths: files.map((file) => `file://${file}`) } } };
-    const input = { project: { input: read, items: VIEW_ITEMS.map((text) => ({ sql: { text } })) } };
-    await this.execute({ command: { view: { input, name, replace: true } } }, '', call);
+  write(
+    sql: string,
+    { format, options, url: path, probe, countAs }: Destination,
+    call: Call,
+  ): Promise<Answer> {
+    const rows = this.relation(sql, { ...call, views: [...(probe ? [probe] : []), ...(call.views ?? [])] });
+    const input = countAs === undefined ? rows : this.measured(rows, countAs, 'count(1)');
+    return this.execute({ command: { write: { input, format, options, path, mode: OVERWRITE } } }, sql, call);
   }
 
   /** The server drops an idle session by itself, so a failure to tell it does no harm. */
   close(): void {
     const hangUp = (): void => this.channel.close();
     this.ask('ReleaseSession', {}, 1000).then(hangUp, hangUp);
+  }
+
+  private measured(input: object, name: string, aggregate: string): object {
+    return { identity: { id: ++this.measures }, measured: { input, name, items: [expression(aggregate)] } };
+  }
+
+  private relation(sql: string, { views = [], counted = {} }: Call): object {
+    const named = views.map(({ name, format, schema, options, urls: paths, items = ['*'] }) => {
+      const read = { read: { source: { format, schema, options, paths } } };
+      const rows = { project: { input: read, items: items.map(expression) } };
+      const aggregate = counted[name];
+      return { named: { name, input: aggregate ? this.measured(rows, name, aggregate) : rows } };
+    });
+    const root = { sql: { text: sql } };
+    return named.length === 0 ? root : { withViews: { root, views: named } };
   }
 
   private ask(method: Method, request: object, within = ANSWER_WITHIN_MS): Promise<void> {
@@ -129,11 +165,7 @@ export class SparkClient {
     });
   }
 
-  private async execute(
-    plan: object,
-    sql: string,
-    { step, signal, onProgress }: Call,
-  ): Promise<Uint8Array[]> {
+  private async execute(plan: object, sql: string, { step, signal, onProgress }: Call): Promise<Answer> {
     signal?.throwIfAborted();
     const operation = randomUUID();
     const request = { ...this.identity, plan, client: 'weir', operation };
@@ -149,12 +181,14 @@ export class SparkClient {
       void this.ask('Interrupt', { type: ONE_OPERATION, operation }).then(hangUp, hangUp);
     signal?.addEventListener('abort', stop);
     const batches: Uint8Array[] = [];
+    const counts = new Map<string, number>();
     try {
-      for await (const { batch, progress } of stream as AsyncIterable<Response>) {
+      for await (const { batch, progress, measures = [] } of stream as AsyncIterable<Response>) {
         if (batch) batches.push(batch.data);
         if (progress) onProgress?.(fractionDone(progress));
+        for (const { name, values } of measures) if (values?.[0]) counts.set(name, values[0].long ?? 0);
       }
-      return batches;
+      return { batches, counts };
     } catch (error) {
       signal?.throwIfAborted();
       const failure = error as ServiceError;

@@ -1,10 +1,12 @@
 import type { Column } from '../../expressions/expr.ts';
 import { INTEGER } from '../../expressions/types.ts';
 import { ascending, scan, sort } from '../../plan/build.ts';
-import type { Output } from '../../plan/output.ts';
+import { type Output, unnamed } from '../../plan/output.ts';
 import type { Relation } from '../../plan/relation.ts';
-import { expressionsOf, nodesOf, rewrite } from '../../plan/traverse.ts';
+import { definitionsIn, expressionsOf, nodesOf, rewrite } from '../../plan/traverse.ts';
 import { isExpressible } from '../../sql/spark/printer.ts';
+import type { ClusterOutput } from '../../sql/spark/statements.ts';
+import { type ClusterWrite, isWritable } from '../../sql/spark/writes.ts';
 
 /** The nodes that do a source's own work: its scans, and what the same step makes of them. */
 export function readingNodes(outputs: readonly Output[]): Set<Relation> {
@@ -31,12 +33,54 @@ export function locallyRead(outputs: readonly Output[], unreadable: ReadonlySet<
   return [...new Set(read)].filter((node) => local.has(node));
 }
 
-/** The rows that a sink starts from, before it spells them for its file. */
-export function rowsOfSink({ input, step }: Output): Relation {
-  let node = input;
-  while ((node.step ?? step) === step && (node.kind === 'project' || node.kind === 'filter'))
-    node = node.inputs[0];
-  return node;
+/** The nodes in which a sink spells its rows for its file, from the last. */
+function spelling({ input, step }: Output): Relation[] {
+  const nodes: Relation[] = [];
+  for (
+    let node = input;
+    (node.step ?? step) === step && (node.kind === 'project' || node.kind === 'filter');
+    node = node.inputs[0]
+  )
+    nodes.push(node);
+  return nodes;
+}
+
+/** Undefined where the cluster could not write just what the local engine would. */
+function directWrite(
+  output: Output,
+  rows: Relation,
+  isRemote: (target: string) => boolean,
+): ClusterWrite | undefined {
+  const { write, columns } = output;
+  if (write?.target === undefined || write.format === 'keyed' || !isWritable(write, columns))
+    return undefined;
+  const nodes = spelling(output);
+  if (!isExpressible(nodes.flatMap(expressionsOf))) return undefined;
+  const spelled = {
+    columns: new Set(nodes.flatMap(definitionsIn).map(([{ id }]) => id)),
+    from: rows.columns.map(({ type }) => type),
+  };
+  const isArray = write.format === 'json' && write.array;
+  if (write.nextPart && !isArray) return { format: write, spelled, gives: 'parts' };
+  // The pieces of an array join only once the last comma is cut.
+  const joins = !isRemote(write.target) && !(isArray && write.compression !== 'none');
+  return { format: write, spelled, gives: joins ? 'pieces' : 'one' };
+}
+
+/**
+ * What the cluster is asked for: rows to hand back, sinks' files, and for the other sinks the rows that they start
+ * from. Without `isRemote`, it writes no sink's file.
+ */
+export function clusterOutputs(
+  plan: readonly Output[],
+  isRemote?: (target: string) => boolean,
+): ClusterOutput[] {
+  return plan.map((output) => {
+    if (output.write === undefined) return output;
+    const input = spelling(output).at(-1)?.inputs[0] ?? output.input;
+    const direct = isRemote && directWrite(output, input, isRemote);
+    return direct ? { ...output, direct } : { ...output, input, columns: unnamed(input.columns) };
+  });
 }
 
 /** Parquet files that hold a node's rows, in their order, as columns `c0`, `c1`, …. */

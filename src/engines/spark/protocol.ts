@@ -9,16 +9,24 @@ message Source { string format = 1; string schema = 2; map<string, string> optio
 message Read { Source source = 2; }
 message Expression { Query sql = 4; }
 message Project { Relation input = 1; repeated Expression items = 3; }
-message Relation { Read read = 2; Project project = 3; Query sql = 10; }
-message Write { Relation input = 1; string format = 2; string path = 3; int32 mode = 5; }
-message CreateView { Relation input = 1; string name = 2; bool replace = 4; }
-message Command { Write write = 2; CreateView view = 3; }
+message Identity { int64 id = 2; }
+message Named { Relation input = 1; string name = 2; }
+message Measured { Relation input = 1; string name = 2; repeated Expression items = 3; }
+message WithViews { Relation root = 1; repeated Relation views = 2; }
+message Relation {
+  Identity identity = 1; Read read = 2; Project project = 3; Query sql = 10;
+  Named named = 16; Measured measured = 29; WithViews withViews = 41;
+}
+message Write { Relation input = 1; string format = 2; string path = 3; int32 mode = 5; map<string, string> options = 9; }
+message Command { Write write = 2; }
 message Plan { Relation root = 1; Command command = 2; }
 message ExecutePlan { string session = 1; User user = 2; Plan plan = 3; string client = 4; string operation = 6; }
 message Batch { bytes data = 2; }
 message Stage { int64 tasks = 2; int64 completed = 3; }
 message Progress { repeated Stage stages = 1; }
-message Response { Batch batch = 2; Progress progress = 18; }
+message Literal { int64 long = 7; }
+message Measures { string name = 1; repeated Literal values = 2; }
+message Response { Batch batch = 2; repeated Measures measures = 6; Progress progress = 18; }
 message Pair { string key = 1; optional string value = 2; }
 message Pairs { repeated Pair pairs = 1; }
 message Change { Pairs set = 1; }
@@ -34,6 +42,10 @@ export const ONE_OPERATION = 3;
 
 export interface Response {
   readonly batch?: { readonly data: Uint8Array };
+  readonly measures?: readonly {
+    readonly name: string;
+    readonly values?: readonly { readonly long?: number }[];
+  }[];
   readonly progress?: {
     readonly stages?: readonly { readonly tasks?: number; readonly completed?: number }[];
   };

@@ -5,6 +5,8 @@ export interface ParquetTable {
   readonly files: readonly string[];
   /** Every column of the files, in their order. A variant is read as JSON text. */
   readonly columns: readonly (StructField & { readonly isVariant?: boolean })[];
+  /** Each column has a name, and a type that every engine reads alike. */
+  readonly isPlain?: boolean;
 }
 
 export interface JsonTable {

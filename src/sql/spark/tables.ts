@@ -1,36 +1,50 @@
 import type { Column } from '../../expressions/expr.ts';
+import { isIntegral, type Type } from '../../expressions/types.ts';
 import type { FileTable } from '../../plan/file-table.ts';
 import type { RelationOf, SortKey } from '../../plan/relation.ts';
 import type { DelimitedTable } from '../../plan/tables/delimited.ts';
-import type { ParquetTable } from '../../plan/tables/typed.ts';
+import type { ParquetTable, TypedTable } from '../../plan/tables/typed.ts';
 import { selectList } from '../print-query.ts';
+import { delimitedField, delimitedRows, linesOf, UNTIDY } from './delimited.ts';
 import { identifier, string, typeName } from './quote.ts';
 
 /** Files for Spark to read under a name. */
 export interface View {
   readonly name: string;
-  readonly format: 'csv' | 'parquet' | 'text';
-  readonly files: readonly string[];
-  readonly schema?: string;
+  readonly format: 'csv' | 'json' | 'parquet' | 'text';
+  readonly urls: readonly string[];
+  readonly schema?: string | undefined;
   readonly options?: Readonly<Record<string, string>>;
+  /** A view hides what Spark knows of a row's file, unless that is a column of it. */
+  readonly items?: readonly string[];
+  /** An aggregate that gives the number of the table's rows, where its files do not state it. */
+  readonly count?: string;
 }
 
-/** A view hides what Spark knows of a row's file, unless that is a column of it. */
-export const VIEW_ITEMS = ['*', '_metadata AS weir_origin'];
-
-/** The failure of a scan that has met what it cannot read exactly. */
-export const UNTIDY = 'weir: the file is too untidy for the cluster';
-
 /** Spark reads globs, skips names that start with `_` or `.`, and unpacks by the extension. */
-const PLAIN_PATH = /^(\/[\w .=-]+)*\/[a-z\d][\w .=-]*\.(csv|tsv|txt|parquet)$/i;
+const PLAIN_PATH = /^(\/[\w .=-]+)*\/[a-z\d][\w .=-]*\.(csv|tsv|txt|parquet|jsonl?|ndjson)$/i;
 
 export function hasPlainPaths({ files }: FileTable): boolean {
   return files.every((file) => PLAIN_PATH.test(file)) && new Set(files).size === files.length;
 }
 
+/** The types that JSON has values of. Spark reads the others by rules of its own. */
+function isJsonType(type: Type): boolean {
+  if (type.kind === 'array') return isJsonType(type.element);
+  if (type.kind === 'map') return type.key.kind === 'string' && isJsonType(type.value);
+  if (type.kind === 'struct') return type.fields.every((field) => isJsonType(field.type));
+  return isIntegral(type) || ['string', 'boolean', 'double', 'decimal'].includes(type.kind);
+}
+
 /** Whether Spark's reading of the table either is exact or fails. */
-export function isReadable(table: FileTable): table is DelimitedTable | ParquetTable {
+export function isReadable(table: FileTable): table is DelimitedTable | TypedTable {
   if (table.format === 'parquet') return !table.columns.some(({ isVariant }) => isVariant);
+  if (table.format === 'json') {
+    const { form, asText, columns } = table;
+    return (
+      form !== 'documents' && !asText && columns.length > 0 && columns.every(({ type }) => isJsonType(type))
+    );
+  }
   if (table.format !== 'delimited') return false;
   const { width, skipRows, isSpaced, emptyRows, delimiter, quote } = table;
   return (
@@ -43,19 +57,42 @@ export function isReadable(table: FileTable): table is DelimitedTable | ParquetT
   );
 }
 
-export function viewOf(name: string, table: DelimitedTable | ParquetTable): View {
-  const { files } = table;
-  if (table.format === 'parquet')
-    return { name, format: 'parquet', files, options: { recursiveFileLookup: 'true' } };
-  // Whole lines, as Spark's own parser lets pass what a strict reading refuses.
-  const options = {
-    header: String(table.skipRows === 1),
-    sep: '\u0001',
-    quote: '',
+/** Without `isTyped`, Spark finds the types of Parquet files itself. */
+export function viewOf(
+  name: string,
+  table: DelimitedTable | TypedTable,
+  urls: readonly string[],
+  isTyped = true,
+): View {
+  const items = ['*', '_metadata.file_block_start AS weir_block'];
+  if (urls.length > 1) items.push('_metadata.file_path AS weir_file');
+  const options = { recursiveFileLookup: 'true' };
+  if (table.format === 'delimited') {
+    const lines = linesOf(table);
+    return { name, urls, items, ...lines, options: { ...options, ...lines.options } };
+  }
+  const schema = table.columns
+    .map((column) => `${identifier(column.name)} ${typeName(column.type)}`)
+    .join(', ');
+  if (table.format === 'parquet') {
+    items.push('_metadata.row_index AS weir_row');
+    return { name, format: 'parquet', urls, items, options, schema: isTyped ? schema : undefined };
+  }
+  const strictly = {
     mode: 'FAILFAST',
-    recursiveFileLookup: 'true',
+    allowSingleQuotes: 'false',
+    columnNameOfCorruptRecord: 'weir: no such column',
+    multiLine: String(table.form === 'array'),
   };
-  return { name, format: 'csv', files, schema: 'line STRING', options };
+  return {
+    name,
+    format: 'json',
+    urls,
+    items,
+    schema,
+    options: { ...options, ...strictly },
+    count: 'count(1)',
+  };
 }
 
 /** Whether `DESCRIBE` has found the columns that the plan expects. */
@@ -67,71 +104,71 @@ export function hasColumns({ columns }: ParquetTable, described: readonly (reado
   );
 }
 
-/** A line's fields. Bytes that are not UTF-8, a quote out of place and a field over several lines all fail. */
-function fieldsOfLine({ delimiter, quote }: DelimitedTable): string {
-  const separator = `\\x{${delimiter.charCodeAt(0).toString(16)}}`;
-  const plain = `split(line, ${string(delimiter === '|' ? '\\|' : delimiter)})`;
-  const field = `(?:"(?:[^"]++|"")*+"|[^"${separator}]*+)`;
-  const found = `regexp_extract_all(line || ${string(delimiter)}, ${string(`(${field})${separator}`)}, 1)`;
-  const unquoted = `transform(${found}, one -> if(startswith(one, '"'), replace(substring(one, 2, length(one) - 2), '""', '"'), one))`;
-  const quoted = `WHEN contains(line, '"') THEN if(line RLIKE ${string(`\\A${field}(?:${separator}${field})*+\\z`)}, ${unquoted}, NULL)`;
-  return `CASE WHEN contains(line, '\uFFFD') THEN NULL ${quote === '' ? '' : quoted} ELSE ${plain} END`;
+/** Where an empty object or a list of nulls is read as text, Spark keeps the spaces in it, and DuckDB does not. */
+function keepsSpaces(value: string, type: Type, depth = 0): string[] {
+  const among = (items: string, item: Type): string[] =>
+    keepsSpaces(`item${depth}`, item, depth + 1).map((test) => `exists(${items}, item${depth} -> ${test})`);
+  if (type.kind === 'array') return among(value, type.element);
+  if (type.kind === 'map') return among(`map_values(${value})`, type.value);
+  if (type.kind === 'struct')
+    return type.fields.flatMap((field) =>
+      keepsSpaces(`${value}.${identifier(field.name)}`, field.type, depth),
+    );
+  const pattern = string('\\A[\\[{][nul,]*+\\s[\\snul,]*+[\\]}]\\z');
+  return type.kind === 'string'
+    ? [`(${value} >= '[' AND left(${value}, 1) IN ('[', '{') AND ${value} RLIKE ${pattern})`]
+    : [];
 }
 
-function delimitedRows(table: DelimitedTable, view: string, extras: string): string {
-  const { emptyRows, width } = table;
-  const isFilled =
-    typeof emptyRows === 'object'
-      ? ` AND (cells[${emptyRows.filledField}] >= '!' OR cells[${emptyRows.filledField}] RLIKE ${string('[^\\s\\p{Z}]')})`
-      : '';
-  // A generator keeps the optimizer from splitting the line again for each use, or from dropping the check.
-  const lines = `SELECT ${fieldsOfLine(table)} AS cells${extras} FROM ${view}`;
-  const checked = `if(size(cells) = ${width}${isFilled}, cells, raise_error(${string(UNTIDY)}))`;
-  return `(${lines}) LATERAL VIEW explode(array(${checked})) AS fields`;
+function typedField(table: TypedTable, field: number, type: Type): string {
+  const name = identifier(table.columns[field]?.name ?? '');
+  const tests = table.format === 'json' ? keepsSpaces(name, type) : [];
+  const value =
+    tests.length > 0 ? `if(${tests.join(' OR ')}, raise_error(${string(UNTIDY)}), ${name})` : name;
+  return `CAST(${value} AS ${typeName(type)})`;
+}
+
+/** What follows a URL's scheme and host, which Spark may fill in or respell. */
+const BEFORE_PATH = '^[^/]*(//[^/]*)?';
+
+/** The place, from 1, of a row's file among those of the view. */
+function fileNumber({ urls }: View): string {
+  if (urls.length === 1) return '1';
+  const paths = urls.map((url) => string(url.replace(new RegExp(BEFORE_PATH), '')));
+  const own = `url_decode(replace(regexp_replace(weir_file, ${string(BEFORE_PATH)}, ''), '+', '%2B'))`;
+  const found = `nullif(int(array_position(array(${paths.join(', ')}), ${own})), 0)`;
+  return `coalesce(${found}, raise_error(${string(UNTIDY)}))`;
 }
 
 /** `order` has the columns for a row's file, block and place, where the order is seen. */
-export function printScan(node: RelationOf<'scan'>, view: string, order: readonly SortKey[]): string {
-  const table = node.table as DelimitedTable | ParquetTable;
-  const { files } = table;
-  const path =
-    files.length === 1
-      ? string(files[0] as string)
-      : "url_decode(regexp_replace(weir_origin.file_path, '^file:/+', '/'))";
-  const fileAt =
-    files.length === 1 ? '0L' : `array_position(array(${files.map(string).join(', ')}), ${path})`;
-  const places =
-    table.format === 'parquet'
-      ? [fileAt, '0L', 'weir_origin.row_index']
-      : [fileAt, 'weir_origin.file_block_start', 'monotonically_increasing_id()'];
+export function printScan(node: RelationOf<'scan'>, view: View, order: readonly SortKey[]): string {
+  const table = node.table as DelimitedTable | TypedTable;
+  const file = fileNumber(view);
+  // Spark gives the blocks of one file to its tasks in their order, and a constant costs a sort nothing.
+  const block = view.urls.length === 1 || table.format === 'parquet' ? '0L' : 'weir_block';
+  const places = [
+    `bigint(${file})`,
+    block,
+    table.format === 'parquet' ? 'weir_row' : 'monotonically_increasing_id()',
+  ];
+  const path = `element_at(array(${table.files.map(string).join(', ')}), ${file})`;
   const extras = [
     ...order.map(({ column }, at) => [column, places[at] as string] as const),
     ...node.fields.flatMap(({ column, field }) => (field === 'file' ? [[column, path] as const] : [])),
   ];
   const values = node.fields.flatMap(({ column, field }): (readonly [Column, string])[] => {
     if (field === 'file') return [];
-    if (table.format === 'parquet')
-      return [
-        [
-          column,
-          `CAST(${identifier(table.columns[field]?.name ?? '')} AS ${typeName(column.type)})`,
-        ] as const,
-      ];
-    const nulls = ['', ...table.nullValues].map(string).join(', ');
-    return [[column, `if(fields[${field}] IN (${nulls}), NULL, fields[${field}])`] as const];
+    return [
+      [
+        column,
+        table.format === 'delimited' ? delimitedField(table, field) : typedField(table, field, column.type),
+      ],
+    ];
   });
-  if (table.format === 'parquet') return `${selectList(node, [...values, ...extras])} FROM ${view}`;
+  if (table.format !== 'delimited') return `${selectList(node, [...values, ...extras])} FROM ${view.name}`;
   const carried =
     extras.length === 0
       ? ''
       : selectList({ columns: extras.map(([column]) => column) }, extras).replace('SELECT', ',');
-  return `${selectList(node, values)} FROM ${delimitedRows(table, view, carried)}`;
-}
-
-/** Weir's own files, whose columns are known. */
-export function stagedView(name: string, { table }: RelationOf<'scan'>): View {
-  const schema = (table as ParquetTable).columns
-    .map((column) => `${column.name} ${typeName(column.type)}`)
-    .join(', ');
-  return { name, format: 'parquet', files: table.files, schema };
+  return `${selectList(node, values)} FROM ${delimitedRows(table, view.name, carried)}`;
 }

@@ -12,6 +12,9 @@ export interface JsonStyle {
 
 const NULL_TEXT = text('null');
 
+/** Spark writes no plain value as JSON, and is slow at it, so only text that needs escapes takes that way. */
+const SPARK_QUOTED = String.raw`if($0 RLIKE '["\\\\\\x00-\\x1f]', regexp_replace(to_json(array($0)), '\\A.|.\\z', ''), '"' || $0 || '"')`;
+
 export function base64(value: Expr): Expr {
   return sql(STRING, 'to_base64($0)', value);
 }
@@ -28,7 +31,8 @@ export function shortestText(value: Expr, quote = ''): Expr {
 }
 
 function quoted(value: Expr): Expr {
-  return sql(STRING, 'CAST(to_json($0) AS VARCHAR)', value);
+  const spark = value.type.kind === 'date' ? `'"' || string($0) || '"'` : SPARK_QUOTED;
+  return sql(STRING, { duckdb: 'CAST(to_json($0) AS VARCHAR)', spark }, value);
 }
 
 function enclosed(open: string, items: Expr, close: string): Expr {

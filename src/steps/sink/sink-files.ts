@@ -26,6 +26,11 @@ function partName(format: SinkFormat): string {
   return `part-00000-${RUN_ID}-c000.${extension}${isGzipped ? '.gz' : ''}`;
 }
 
+/** The name of a further part, from that of the first. */
+export function partOf(first: string, number: number): string {
+  return first.replace(/\d+/, String(number).padStart(5, '0'));
+}
+
 function partCount(step: SinkStep, rows: RowBuilder): number {
   const [node] = partitioning(step, 'hash', 'roundRobin') ?? [];
   if (node === undefined) return 1;
@@ -128,6 +133,7 @@ export function filesInFolder(
   const columns = written(row.fields);
   return names.map((name, at) => {
     const input = part ? filter(rows.plan, sql(BOOLEAN, '$0 = $1', part, long(at))) : rows.plan;
-    return { name, output: { step: step.name, input, columns } };
+    const mayHaveParts = name.includes(RUN_ID) && partitioning(step, 'hash', 'roundRobin') === undefined;
+    return { name, output: { step: step.name, input, columns }, mayHaveParts };
   });
 }

@@ -31,6 +31,8 @@ export interface SinkFile {
   readonly output: Output;
   /** Relative to the target's folder. */
   readonly name: string | RowNaming;
+  /** It is the first part in a folder, and an engine may add more. */
+  readonly mayHaveParts?: boolean;
 }
 
 export interface SinkTarget {

@@ -21,6 +21,8 @@ export interface UrlStore {
   url(): string;
   /** For a web server: sent with each request to its own origin. */
   headers?(): Readonly<Record<string, string>>;
+  /** For S3 and Azure: a cluster's own name for the root, perhaps with `{container}` in it. */
+  readonly sparkPath?: string | undefined;
   /** The other hosts that a redirect or a link may lead to. */
   readonly allowedHosts?: readonly string[];
 }
@@ -89,4 +91,6 @@ export interface EngineChoice {
   readonly sparkUrl?: string | undefined;
   /** A folder that the cluster has at the same path. */
   readonly sparkFolder?: string | undefined;
+  /** The folders of connections that the cluster has too, each with its own name for it. */
+  readonly sparkMounts?: readonly { readonly folder: string; readonly url: string }[] | undefined;
 }

@@ -13,6 +13,8 @@ import { typeFromEngine } from './engine-type.ts';
 /** About how much larger the same rows are as text, which is what the plan compares sizes in. */
 const EXPANSION = 3;
 
+const PLAIN_TYPE = /^(BOOLEAN|INTEGER|BIGINT|FLOAT|DOUBLE|DATE|VARCHAR|DECIMAL\(.*\))$/;
+
 interface FileSchema {
   readonly columns: ParquetTable['columns'];
   readonly notes: readonly string[];
@@ -84,8 +86,11 @@ export const parquetReader: FormatReader = {
     return runsOf(files, keyOf).map((run) => {
       const { columns, notes } = schemaOf(nodesOf(run[0]), declared);
       const paths = run.map(({ path }) => path);
+      const isPlain = nodesOf(run[0])
+        .slice(1)
+        .every(([, name, spelled]) => name !== '' && PLAIN_TYPE.test(String(spelled)));
       return {
-        table: { format: 'parquet', files: paths, columns },
+        table: { format: 'parquet', files: paths, columns, isPlain: isPlain && notes.length === 0 },
         originals: paths,
         columns: columns.map(({ name, type }) => ({ name, type })),
         bytes: EXPANSION * run.reduce((total, { bytes }) => total + bytes, 0),

@@ -15,10 +15,13 @@ function isFolder(name: string, metadata: Readonly<Record<string, string>> | und
   );
 }
 
-function remoteFile(path: string, properties: { lastModified?: Date; etag?: string }): RemoteFile {
+function remoteFile(
+  path: string,
+  properties: { lastModified?: Date; etag?: string; contentLength?: number },
+): RemoteFile {
   // A listing gives the tag without its quotes.
   const version = properties.etag?.replace(/^"?(.*?)"?$/, '"$1"');
-  return { path, modified: properties.lastModified?.getTime(), version };
+  return { path, modified: properties.lastModified?.getTime(), version, bytes: properties.contentLength };
 }
 
 /** Azure Blob Storage and Data Lake Storage Gen2. */
@@ -32,6 +35,13 @@ export async function openBlobStore(address: Address, abortSignal?: AbortSignal)
     await blobAt(path)
       .delete({ abortSignal, conditions: { ifMatch: version } })
       .catch(unlessSuperseded);
+  };
+  const copy = async ({ path, version }: RemoteFile, to: string): Promise<void> => {
+    const options = { abortSignal, sourceConditions: { ifMatch: version }, intervalInMs: 500 };
+    const { copyStatus } = await (
+      await blobAt(to).beginCopyFromURL(blobAt(path).url, options)
+    ).pollUntilDone();
+    if (copyStatus !== 'success') throw new Error('the copy did not complete');
   };
   const listing = { abortSignal, includeMetadata: true };
   return {
@@ -78,9 +88,22 @@ export async function openBlobStore(address: Address, abortSignal?: AbortSignal)
     },
     delete: remove,
     async move(file, to) {
-      const options = { abortSignal, sourceConditions: { ifMatch: file.version }, intervalInMs: 500 };
-      const copy = await blobAt(to).beginCopyFromURL(blobAt(file.path).url, options).catch(unlessSuperseded);
-      if ((await copy?.pollUntilDone())?.copyStatus === 'success') await remove(file);
+      if (await copy(file, to).then(() => true, unlessSuperseded)) await remove(file);
+    },
+    inPlace: {
+      read: ({ path, version }, start, end) =>
+        blobAt(path).downloadToBuffer(start, end - start, { abortSignal, conditions: { ifMatch: version } }),
+      copy,
+      async deleteFolder(folder) {
+        const [container, prefix] = splitPath(folder);
+        const paths: string[] = [];
+        for await (const { name } of service
+          .getContainerClient(container)
+          .listBlobsFlat({ abortSignal, prefix }))
+          if (`${name}/`.startsWith(`${prefix}/`)) paths.push(`${container}/${name}`);
+        // Data Lake deletes a folder only once it is empty.
+        for (const path of paths.sort().reverse()) await blobAt(path).deleteIfExists({ abortSignal });
+      },
     },
     close() {},
   };

@@ -10,6 +10,16 @@ export interface RemoteFile {
   readonly modified: number | undefined;
   /** Changes whenever the file does. */
   readonly version: string | undefined;
+  readonly bytes?: number | undefined;
+}
+
+/** Work on files that stay in their store, for a cluster that reads and writes them there. */
+export interface InPlace {
+  /** Fails if the file is no longer of that version, as `copy` does. */
+  read(file: RemoteFile, start: number, end: number): Promise<Buffer>;
+  copy(file: RemoteFile, to: string): Promise<void>;
+  /** With the marks that Hadoop and Data Lake keep for folders. */
+  deleteFolder(folder: string): Promise<void>;
 }
 
 export interface FolderEntry {
@@ -22,6 +32,7 @@ export interface FolderEntry {
 export interface FileStore {
   /** It cannot list or write, so a path is always the name of one file. */
   readonly isWeb: boolean;
+  readonly inPlace?: InPlace | undefined;
   /** Resolves if the store answers and takes the connection's key. */
   test(): Promise<void>;
   /** What lies directly in a folder. The folder '' holds the containers. */

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { WeirError } from '../../../errors.ts';
 import type { SourceFacts, SourceRequest } from '../../../steps/source/source-facts.ts';
@@ -19,9 +19,11 @@ export class Mirror {
   readonly root: string;
   /** The files that sources have matched, by their paths here. Each is read as it was when first seen. */
   readonly known = new Map<string, RemoteFile>();
-  private readonly store: UrlStore;
+  /** The staged files of sinks that a cluster has already written to the store. */
+  readonly placed = new Map<string, RemoteFile>();
+  protected readonly store: UrlStore;
   private readonly signal: AbortSignal | undefined;
-  private readonly fetched = new Set<string>();
+  protected readonly fetched = new Set<string>();
   private readonly selections = new Map<string, Promise<SourceFile[]>>();
   private opened: Promise<FileStore> | undefined;
 
@@ -98,18 +100,38 @@ export class Mirror {
     );
   }
 
-  /** Fetches the files that a source selects, once however often it is asked. */
+  /** Gets what a source needs of the files that it has selected. */
+  obtain(paths: readonly string[], _request: SourceRequest): Promise<void> {
+    return this.fetch(paths);
+  }
+
+  /** Removes what the run has staged in the store. */
+  async discard(): Promise<void> {}
+
   async describe(remote: SourceRequest, context: ReadContext): Promise<SourceFacts> {
-    const { base, path } = remote.location;
-    const request = { ...remote, location: { ...remote.location, base: join(this.root, base) } };
+    const request = this.here(remote);
+    const shown = { ...request, location: { ...request.location, path: withoutQuery(remote.location.path) } };
+    // A file may have been fetched in full since it was selected.
+    const files = (await this.select(remote, context)).map((file) => ({
+      ...file,
+      bytes: statSync(file.path).size,
+    }));
+    return describeFetched(shown, files, context);
+  }
+
+  /** Obtains the files that a source selects, once however often it is asked. */
+  protected select(remote: SourceRequest, context: ReadContext): Promise<SourceFile[]> {
     const key = JSON.stringify(remote);
     const selection =
       this.selections.get(key) ??
       this.session().then((session) =>
-        selectFiles(request, context, remoteTree(this, session, remote), remote),
+        selectFiles(this.here(remote), context, remoteTree(this, session, remote), remote),
       );
     this.selections.set(key, selection);
-    const shown = { ...request, location: { ...request.location, path: withoutQuery(path) } };
-    return describeFetched(shown, await selection, context);
+    return selection;
+  }
+
+  private here(remote: SourceRequest): SourceRequest {
+    return { ...remote, location: { ...remote.location, base: join(this.root, remote.location.base) } };
   }
 }

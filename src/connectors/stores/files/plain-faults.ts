@@ -5,8 +5,14 @@ import { type FileStore, shownPlace } from './file-store.ts';
 export function withPlainFaults(store: FileStore, connection: string): FileStore {
   const trying = <T>(verb: string, path: string, work: () => Promise<T>): Promise<T> =>
     contacting(`${verb} ${shownPlace(connection, path)}`, work);
+  const { isWeb, inPlace } = store;
   return {
-    isWeb: store.isWeb,
+    isWeb,
+    inPlace: inPlace && {
+      read: (file, start, end) => trying('read', file.path, () => inPlace.read(file, start, end)),
+      copy: (file, to) => trying('write', to, () => inPlace.copy(file, to)),
+      deleteFolder: (folder) => trying('delete', folder, () => inPlace.deleteFolder(folder)),
+    },
     test: () => trying('reach', '', () => store.test()),
     browse: (folder) => trying('list', folder, () => store.browse(folder)),
     list: (prefix) => trying('list', prefix, () => store.list(prefix)),

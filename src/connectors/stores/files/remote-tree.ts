@@ -61,7 +61,8 @@ async function refuseDeltaTables(mirror: Mirror, store: FileStore, paths: readon
 }
 
 /** A store's files as a source looks for them. */
-export function remoteTree(mirror: Mirror, store: FileStore, { location, options }: SourceRequest): FileTree {
+export function remoteTree(mirror: Mirror, store: FileStore, request: SourceRequest): FileTree {
+  const { location, options } = request;
   const { connection } = mirror;
   if (store.isWeb && (options.purgeFiles || options.moveFiles?.some(Boolean)))
     throw new WeirError('option', `${connection} is a web server, whose files cannot be deleted or moved`);
@@ -94,7 +95,7 @@ export function remoteTree(mirror: Mirror, store: FileStore, { location, options
     async fetch(paths) {
       const parquet = paths.filter((path) => (location.format ?? formatOfPath(path)) === 'parquet');
       if (!store.isWeb) await refuseDeltaTables(mirror, store, parquet);
-      await mirror.fetch(paths);
+      await mirror.obtain(paths, request);
     },
   };
 }

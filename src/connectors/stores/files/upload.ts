@@ -53,9 +53,10 @@ export async function prepareUpload(
           files.filter((file) => file.steps[0] === step),
           FILES_AT_ONCE,
           async ({ staged, target }) => {
-            await store.upload(staged, mirror.remotePathOf(target));
+            const [placed, path] = [mirror.placed.get(staged), mirror.remotePathOf(target)];
+            await (placed && store.inPlace ? store.inPlace.copy(placed, path) : store.upload(staged, path));
             mirror.known.delete(target);
-            uploaded.push(mirror.remotePathOf(target));
+            uploaded.push(path);
           },
         );
       await inParallel([...leftovers.values()], FILES_AT_ONCE, async (file) => {

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
 import {
-  CopyObjectCommand,
   DeleteObjectCommand,
   GetObjectCommand,
   HeadObjectCommand,
@@ -9,10 +9,18 @@ import {
   type ListObjectsV2CommandOutput,
   paginateListObjectsV2,
 } from '@aws-sdk/client-s3';
-import { type FileStore, type FolderEntry, type RemoteFile, splitPath } from '../files/file-store.ts';
+import {
+  FILES_AT_ONCE,
+  type FileStore,
+  type FolderEntry,
+  type RemoteFile,
+  splitPath,
+} from '../files/file-store.ts';
 import { saveStream } from '../files/save-stream.ts';
 import type { Address } from '../remote/address.ts';
+import { inParallel } from '../remote/in-parallel.ts';
 import { unlessMissing, unlessSuperseded } from '../remote/service-fault.ts';
+import { copyObject } from './copy-object.ts';
 import { s3Client } from './s3-client.ts';
 
 function objectAt(path: string): { Bucket: string; Key: string } {
@@ -20,8 +28,16 @@ function objectAt(path: string): { Bucket: string; Key: string } {
   return { Bucket, Key };
 }
 
-function remoteFile(path: string, object: { LastModified?: Date; ETag?: string }): RemoteFile {
-  return { path, modified: object.LastModified?.getTime(), version: object.ETag };
+function remoteFile(
+  path: string,
+  object: { LastModified?: Date; ETag?: string; Size?: number; ContentLength?: number },
+): RemoteFile {
+  return {
+    path,
+    modified: object.LastModified?.getTime(),
+    version: object.ETag,
+    bytes: object.Size ?? object.ContentLength,
+  };
 }
 
 /** Amazon S3, and services that speak its protocol. */
@@ -41,6 +57,8 @@ export async function openS3Store(address: Address, abortSignal?: AbortSignal): 
       .send(new DeleteObjectCommand({ ...objectAt(path), IfMatch: version }), options)
       .catch(unlessSuperseded);
   };
+  const copy = (file: RemoteFile, to: string): Promise<void> =>
+    copyObject(client, file, objectAt(to), options);
   return {
     isWeb: false,
     test: async () => void (await buckets()),
@@ -86,9 +104,21 @@ export async function openS3Store(address: Address, abortSignal?: AbortSignal): 
     },
     delete: remove,
     async move(file, to) {
-      const CopySource = file.path.split('/').map(encodeURIComponent).join('/');
-      const copy = new CopyObjectCommand({ ...objectAt(to), CopySource, CopySourceIfMatch: file.version });
-      if (await client.send(copy, options).catch(unlessSuperseded)) await remove(file);
+      if (await copy(file, to).then(() => true, unlessSuperseded)) await remove(file);
+    },
+    inPlace: {
+      async read({ path, version }, start, end) {
+        const piece = { ...objectAt(path), IfMatch: version, Range: `bytes=${start}-${end - 1}` };
+        return buffer(
+          (await client.send(new GetObjectCommand(piece), options)).Body as NodeJS.ReadableStream,
+        );
+      },
+      copy,
+      async deleteFolder(folder) {
+        const { Bucket } = objectAt(folder);
+        for await (const { Contents = [] } of pages(`${folder}/`))
+          await inParallel(Contents, FILES_AT_ONCE, ({ Key }) => remove(remoteFile(`${Bucket}/${Key}`, {})));
+      },
     },
     close: () => client.destroy(),
   };
