@@ -1,38 +1,100 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { string } from '../../src/sql/duckdb/quote.ts';
+import type { View } from '../../src/sql/spark/tables.ts';
+import type { PlainJob } from '../peers/spark.ts';
 import { agreement, weirCommand } from '../support/contenders.ts';
-import { dataFolder } from '../support/data.ts';
+import { dataFolder, query } from '../support/data.ts';
 import { type Command, race } from '../support/measure.ts';
 import { ratioText, type Suite, secondsText } from '../support/suite.ts';
 
-const SOURCES = "source(path: 'orders.parquet') ~> In\nsource(path: 'customers.parquet') ~> Customers";
-const TOTALS = 'aggregate(groupBy(status), n = count(), total = sum(amount)) ~> Result';
-const TOTALS_SQL = 'SELECT status, count(*) AS n, sum(amount) AS total';
+const PARQUET = "source(path: 'orders.parquet') ~> In";
+const TOTALS = 'In aggregate(groupBy(status), n = count(), total = sum(amount)) ~> Result';
+const TOTALS_SQL = 'SELECT /*+ REPARTITION(1) */ status, count(*) AS n, sum(amount) AS total';
+const FILTER =
+  "In filter(quantity > 5 && status != 'open') ~> F\nF derive(total = amount * quantity) ~> Result";
+const FILTER_SQL = "*, amount * quantity AS total FROM orders WHERE quantity > 5 AND status <> 'open'";
 
-/** A name, steps to `Result`, and the SQL, in which `@` is the data's folder. */
-const JOBS = [
-  [
-    'filter, derive',
-    "In filter(quantity > 5 && status != 'open') ~> F\nF derive(total = amount * quantity) ~> Result",
-    "SELECT *, amount * quantity AS total FROM parquet.`@/orders.parquet` WHERE quantity > 5 AND status <> 'open'",
-  ],
-  [
-    'join',
-    "In, Customers join(using(customer_id), joinType: 'left') ~> Result",
-    'SELECT * FROM parquet.`@/orders.parquet` LEFT JOIN parquet.`@/customers.parquet` USING (customer_id)',
-  ],
-  ['aggregate', `In ${TOTALS}`, `${TOTALS_SQL} FROM parquet.\`@/orders.parquet\` GROUP BY status`],
-  [
-    'dedupe',
-    'In dedupe(by(customer_id, quantity)) ~> Result',
-    'SELECT * EXCEPT (n) FROM (SELECT *, row_number() OVER (PARTITION BY customer_id, quantity ORDER BY order_id) AS n FROM parquet.`@/orders.parquet`) WHERE n = 1',
-  ],
-  [
-    'aggregate of CSV',
-    `source(output(amount as decimal(10,2), status as string), path: 'orders.csv') ~> Text\nText ${TOTALS}`,
-    `${TOTALS_SQL} FROM (SELECT _c6 AS status, CAST(_c5 AS DECIMAL(10,2)) AS amount FROM csv.\`@/orders.csv\` WHERE _c0 <> 'order_id') GROUP BY status`,
-  ],
-] as const;
+function ordersSchema(text: string): string {
+  return `order_id ${text}, customer_id ${text}, product_id ${text}, ordered STRING, quantity INT, amount DECIMAL(10,2), status STRING`;
+}
+
+interface Job {
+  readonly name: string;
+  /** Steps to `Result`. */
+  readonly steps: string;
+  readonly reads: 'parquet' | 'csv' | 'jsonl';
+  readonly writes: 'parquet' | 'csv' | 'jsonl';
+  /** It keeps the order of the rows where Weir does. Parts of text are joined afterwards, and Parquet is one part. */
+  readonly sql: string;
+}
+
+const JOBS: readonly Job[] = [
+  {
+    name: 'filter, derive',
+    steps: `${PARQUET}\n${FILTER}`,
+    reads: 'parquet',
+    writes: 'parquet',
+    sql: `SELECT /*+ COALESCE(1) */ ${FILTER_SQL}`,
+  },
+  {
+    name: 'join',
+    steps: `${PARQUET}\nsource(path: 'customers.parquet') ~> Customers\nIn, Customers join(using(customer_id), joinType: 'left') ~> Result`,
+    reads: 'parquet',
+    writes: 'parquet',
+    sql: 'SELECT /*+ COALESCE(1) */ * FROM orders LEFT JOIN customers USING (customer_id)',
+  },
+  {
+    name: 'aggregate',
+    steps: `${PARQUET}\n${TOTALS}`,
+    reads: 'parquet',
+    writes: 'parquet',
+    sql: `${TOTALS_SQL} FROM orders GROUP BY status`,
+  },
+  {
+    name: 'dedupe',
+    steps: `${PARQUET}\nIn dedupe(by(customer_id, quantity)) ~> Result`,
+    reads: 'parquet',
+    writes: 'parquet',
+    sql: 'SELECT * FROM (SELECT /*+ REPARTITION(1) */ * EXCEPT (n) FROM (SELECT *, row_number() OVER (PARTITION BY customer_id, quantity ORDER BY order_id) AS n FROM orders) WHERE n = 1) SORT BY order_id',
+  },
+  {
+    name: 'aggregate of CSV',
+    steps: `source(output(amount as decimal(10,2), status as string), path: 'orders.csv') ~> In\n${TOTALS}`,
+    reads: 'csv',
+    writes: 'parquet',
+    sql: `${TOTALS_SQL} FROM orders GROUP BY status`,
+  },
+  {
+    name: 'CSV to CSV',
+    steps: `source(output(quantity as integer, amount as decimal(10,2)), allowSchemaDrift: true, path: 'orders.csv') ~> In\n${FILTER}`,
+    reads: 'csv',
+    writes: 'csv',
+    sql: `SELECT ${FILTER_SQL}`,
+  },
+  {
+    name: 'JSON lines to JSON lines',
+    steps: `source(path: 'orders.jsonl') ~> In\n${FILTER}`,
+    reads: 'jsonl',
+    writes: 'jsonl',
+    sql: `SELECT ${FILTER_SQL}`,
+  },
+];
+
+function plainJob({ sql, reads, writes }: Job, folder: string): PlainJob {
+  const formatOf = (extension: Job['reads']): PlainJob['format'] =>
+    extension === 'jsonl' ? 'json' : extension;
+  const view = (name: string, extension: Job['reads']): View => ({
+    name,
+    format: formatOf(extension),
+    urls: [`file://${folder}/${name}.${extension}`],
+    schema: { parquet: undefined, csv: ordersSchema('STRING'), jsonl: ordersSchema('BIGINT') }[extension],
+    options: { header: 'true' },
+  });
+  const views = [view('orders', reads), ...(sql.includes('customers') ? [view('customers', 'parquet')] : [])];
+  return { sql, views, format: formatOf(writes), file: `out/out.${writes}` };
+}
 
 export const spark: Suite = {
   summary:
@@ -41,6 +103,9 @@ export const spark: Suite = {
     const url = process.env.SPARK_REMOTE;
     if (url === undefined) throw new Error('set SPARK_REMOTE to a Spark Connect server on this machine');
     const folder = await dataFolder(rows, ['orders.parquet', 'orders.csv', 'customers.parquet']);
+    const lines = join(folder, 'orders.jsonl');
+    if (!existsSync(lines))
+      await query(`COPY (FROM ${string(join(folder, 'orders.parquet'))}) TO ${string(lines)} (FORMAT json)`);
     // Bundled like Weir, so that it starts as quickly.
     const peer = resolve('node_modules/.cache/weir/spark-peer.mjs');
     await build({
@@ -52,17 +117,17 @@ export const spark: Suite = {
       packages: 'external',
     });
     yield ['Job', 'Weir on Spark', 'Spark SQL', 'Ratio', 'Weir on DuckDB'];
-    for (const [name, steps, sql] of JOBS.filter(([job]) => wants(job))) {
-      const script = `${SOURCES}\n${steps}\nResult sink(path: 'out/out.parquet') ~> Out`;
+    for (const job of JOBS.filter(({ name }) => wants(name))) {
+      const script = `${job.steps}\nResult sink(path: 'out/out.${job.writes}') ~> Out`;
       const commands: Command[] = [
         weirCommand(folder, script, '--spark-url', url),
-        [process.execPath, peer, url, sql.replaceAll('@', folder)],
+        [process.execPath, peer, url, JSON.stringify(plainJob(job, folder))],
         weirCommand(folder, script),
       ];
       const [weir = 0, plain = 0, local = 0] = (
-        await race(commands, folder, runs, agreement(folder, name))
+        await race(commands, folder, runs, agreement(folder, job.name))
       ).map(({ seconds }) => seconds);
-      yield [name, secondsText(weir), secondsText(plain), ratioText(weir / plain), secondsText(local)];
+      yield [job.name, secondsText(weir), secondsText(plain), ratioText(weir / plain), secondsText(local)];
     }
   },
 };
