@@ -73,7 +73,7 @@ function isAlive(pid: number, machine: string, touched: number): boolean {
   if (machine !== machineTag()) return silence < SILENT_MS;
   // An id comes round again after a restart, of the machine or of a container.
   const longestLife = (pid === process.pid ? process.uptime() : uptime()) * 1000;
-  return pid !== NOBODY && isRunning(pid) && silence < longestLife + SILENT_MS;
+  return pid !== NOBODY && isRunning(pid) && silence < Math.max(longestLife, SILENT_MS);
 }
 
 /** This user's owned folders in `parent`, and whether the process of each still runs. */

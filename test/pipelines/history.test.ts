@@ -1,5 +1,6 @@
-import { appendFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { appendFileSync, utimesSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { ownedName } from '../../src/connectors/owned-folder.ts';
 import {
   cancelRun,
   getRun,
@@ -140,4 +141,19 @@ test('a started trigger whose pipeline cannot run is not published', async () =>
   await expect(publish({ folder })).rejects.toThrow(
     /hourly is started, but cannot run:\nWeir has no Databricks/,
   );
+});
+
+test('a run is found dead though a quick restart has given its process id to another', () => {
+  const live = ownedName();
+  const line = { format: 1, id: '29990101-010000-0a1b2c', status: 'InProgress', live };
+  const { folder, path } = factory({
+    '.weir/runs/29990101/index.jsonl': JSON.stringify(line),
+    [`.weir/runs/live/${live}/x`]: '',
+  });
+  expect(listRuns({ folder })[0].status).toBe('InProgress');
+  const lastBeat = new Date(Date.now() - 660_000);
+  utimesSync(path(`.weir/runs/live/${live}`), lastBeat, lastBeat);
+  vi.spyOn(process, 'uptime').mockReturnValue(590);
+  onTestFinished(() => void vi.restoreAllMocks());
+  expect(listRuns({ folder })[0].status).toBe('Interrupted');
 });
