@@ -29,7 +29,8 @@ async function service(activities, files) {
   const http = createServer(async (request, response) => {
     const body = await text(request);
     calls.push([request.method, request.headers['x-tenant'], body]);
-    if (request.method !== 'GET') response.writeHead(body === '{"id":"2"}' ? 400 : 200).end('{}');
+    if (request.url.endsWith('.txt')) response.end(request.url.endsWith('list.txt') ? 'a.txt\n' : 'A');
+    else if (request.method !== 'GET') response.writeHead(body === '{"id":"2"}' ? 400 : 200).end('{}');
   }).listen(0, '127.0.0.1');
   await once(http, 'listening');
   onTestFinished(() => void http.close().closeAllConnections());
@@ -204,4 +205,35 @@ test('a move onto itself keeps the file', async () => {
   const { run, read } = project([copy(IN, IN, settings)], { 'lake/box/in/a.csv': 'id\n1\n' });
   await run();
   expect(read('lake/box/in/a.csv')).toBe('id\n1\n');
+});
+
+test('a column that the file lacks is named, without a place in a script', async () => {
+  const { run } = project([copy(IN, reference('json'), { translator: TYPED })], {
+    'lake/box/in/a.csv': 'key\n1\n',
+  });
+  expect((await run()).error.message).toBe('Copy: in/a.csv has no column id');
+});
+
+test('a list of files may lie in a remote store', async () => {
+  const remote = resource('dataset', 'remote', {
+    type: 'Binary',
+    linkedServiceName: reference('web'),
+    typeProperties: { location: { folderPath: 'in' } },
+  });
+  const source = { storeSettings: { fileListPath: 'in/list.txt' } };
+  const { run, read } = await service(
+    [copy(reference('remote'), reference('bytes', { folder: 'out' }), { source })],
+    remote,
+  );
+  expect((await run()).error).toBeUndefined();
+  expect(read('lake/box/out/a.txt')).toBe('A');
+});
+
+test("a REST source's time-out is used", async () => {
+  const source = { httpRequestTimeout: '00:00:01', requestMethod: 'GET', requestInterval: '00.00:00:00.010' };
+  const { run } = await service(
+    [copy(reference('api'), OUT, { source }, { policy: { timeout: '00:00:50' } })],
+    {},
+  );
+  expect((await run()).error.message).toContain('did not answer in time');
 });

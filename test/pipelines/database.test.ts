@@ -105,3 +105,18 @@ In sink(path: 'out.csv') ~> Out`,
   await sql("INSERT INTO orders VALUES (9007199254740994, '2025-01-02'), (9007199254740995, '2025-01-03')");
   expect([await read(), await read()]).toEqual([2, 0]);
 });
+
+test.each([
+  [script('Ask', 'SELECT 1', { parameters: [{ name: 'n', direction: 'Output' }] }), 'no output parameters'],
+  [
+    activity(
+      'Merge',
+      'Copy',
+      { sink: { writeBehavior: 'upsert' } },
+      { inputs: [reference('csv')], outputs: [reference('orders')] },
+    ),
+    'only by keys that are named',
+  ],
+])('what a database activity cannot do stops the run before it starts %#', async (step, message) => {
+  await expect(withDatabase(pipeline([step])).run()).rejects.toThrow(message);
+});

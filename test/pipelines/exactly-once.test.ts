@@ -1,6 +1,10 @@
+import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { WeirError } from '../../src/errors.ts';
 import { backfill, listRuns, retryRun, runPipeline } from '../../src/index.ts';
+import { Recorder } from '../../src/pipelines/history/recorder.ts';
+import { withTimeout } from '../../src/pipelines/run/timeout.ts';
 import { runJob } from '../../src/pipelines/triggers/job.ts';
 import { useSession } from '../support/session.ts';
 import { APPEND, activity, expression, factory, fail, flow, pipeline, reference } from './factory.ts';
@@ -143,6 +147,28 @@ test('a backfill remembers windows whose runs have expired, and keeps environmen
 test("a backfill leaves a window that is in the scheduler's queue", async () => {
   const { folder, start } = await served(hourly(), '2025-01-01T00:30Z');
   await start(async () => {}).tick(Date.parse('2025-01-01T01:00Z'));
+  const range = { from: '2025-01-01T00:00Z', to: '2025-01-01T01:00Z' };
+  expect(await backfill('go', { folder, session: session(), ...range })).toMatchObject([{ action: 'left' }]);
+});
+
+test('a time-out does not hide that rows have landed', async () => {
+  const work = async (signal) => {
+    await once(signal, 'abort');
+    throw new WeirError('commit', 'one sink had landed');
+  };
+  await expect(withTimeout(1, new AbortController().signal, work)).rejects.toMatchObject({ code: 'commit' });
+});
+
+test('a run that died after a sink had half landed is left for a person', async () => {
+  const { at, folder, path, start } = await served(hourly(), '2025-01-01T00:30Z');
+  const dying = async ({ id, firing }) => {
+    const recorder = new Recorder(folder, { id, kind: 'pipeline', name: 'main', firing }, {});
+    recorder.activity('A', 'Copy').end({ status: 'Failed', error: { code: 'commit', message: 'half' } });
+    rmSync(path('.weir/runs/live'), { recursive: true });
+  };
+  await start(dying).tick(Date.parse('2025-01-01T01:00Z'));
+  await at('2025-01-01T01:01Z');
+  expect(listRuns({ folder }).map(({ status }) => status)).toEqual(['Interrupted']);
   const range = { from: '2025-01-01T00:00Z', to: '2025-01-01T01:00Z' };
   expect(await backfill('go', { folder, session: session(), ...range })).toMatchObject([{ action: 'left' }]);
 });

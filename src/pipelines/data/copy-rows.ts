@@ -10,7 +10,7 @@ import { setting, storeSettingsOf } from './choose-files.ts';
 import { copiedName } from './copy-files.ts';
 import { linesOf, type Part } from './copy-script.ts';
 import { findPlace } from './datasets.ts';
-import { flowOf, formatIn, type SourceFiles } from './row-flow.ts';
+import { formatIn, runLines, type SourceFiles } from './row-flow.ts';
 
 /** The files that one flow copies. Each takes a few steps of it. */
 const FILES_AT_ONCE = 100;
@@ -54,7 +54,7 @@ export async function copyRows(
       sources,
       sinks,
       cached = [],
-    } = await context.runFlow(await flowOf(context, lines, datasets), {
+    } = await runLines(context, lines, datasets, {
       engine: engineNamed(settings.engine),
       cachedRows: 1,
     });

@@ -1,15 +1,15 @@
 import { relative } from 'node:path';
 import { NOT_DATA } from '../../connectors/select-files.ts';
-import { WeirError } from '../../errors.ts';
+import { FlowFailure, WeirError } from '../../errors.ts';
 import { type FactoryObject, isRecord, textOf } from '../../factory-expressions/values.ts';
 import { formatOf } from '../../project/dataset-settings.ts';
 import { definitionOf } from '../../project/definition.ts';
 import { scriptSource } from '../../project/flow-source.ts';
 import type { Project } from '../../project/project.ts';
 import type { CachedRows } from '../../run/cached-rows.ts';
+import type { RunReport } from '../../run/run-flow.ts';
 import { scriptName, scriptString } from '../../script/quote.ts';
-import type { FlowDefinition } from '../../steps/support/catalog.ts';
-import type { ActivityContext } from '../activity.ts';
+import type { ActivityContext, FlowCall } from '../activity.ts';
 import { parseDuration } from '../duration.ts';
 import { type Reference, recordOf } from '../fields.ts';
 import { chooseFiles, isOn, nameIn, notFound, setting, storeSettingsOf } from './choose-files.ts';
@@ -163,15 +163,23 @@ export function chain(steps: readonly string[], id = '', rejects = false): strin
   return steps.map((step, at) => `${inputs[at - 1] ?? ''} ${step} ~> ${outputs[at]}`);
 }
 
-/** A flow that an activity has written, with the dataset of each source and sink. */
-export function flowOf(
-  { project, activity }: ActivityContext,
+/** Runs a flow that an activity has written, with the dataset of each source and sink. */
+export async function runLines(
+  { project, activity, runFlow }: ActivityContext,
   lines: readonly string[],
   datasets: readonly (readonly [step: string, dataset: Reference])[],
-): Promise<FlowDefinition> {
+  call: FlowCall,
+): Promise<RunReport> {
   const values = datasets.map(([step, dataset]) => [step, declaredValues(project, dataset)] as const);
   const source = { ...scriptSource(activity.name, lines.join('\n')), name: activity.name, libraries: [] };
-  return definitionOf(withDatasetParameters(project, values), { ...source, kind: 'flow' });
+  const flow = await definitionOf(withDatasetParameters(project, values), { ...source, kind: 'flow' });
+  return runFlow(flow, call).catch((error: unknown) => {
+    if (!(error instanceof FlowFailure)) throw error;
+    // The user has never seen this script, so a place in it would tell nothing.
+    const faults = error.diagnostics.filter(({ severity }) => severity === 'error');
+    const message = [...new Set(faults.map((fault) => fault.message))].join('\n');
+    throw new WeirError(error.code, message, { hint: faults[0]?.hint, cause: error });
+  });
 }
 
 /** Undefined where no file is chosen. */
@@ -182,7 +190,7 @@ export async function firstRows(
 ): Promise<CachedRows | undefined> {
   if (from.read?.files.length === 0) return undefined;
   const lines = chain([...readingSteps(context.project, from), "sink(store: 'cache', output: true)"]);
-  const { cached } = await context.runFlow(await flowOf(context, lines, [['Source', from.dataset]]), {
+  const { cached } = await runLines(context, lines, [['Source', from.dataset]], {
     cachedRows: count,
   });
   return cached?.[0] && { ...cached[0], step: from.dataset.name };

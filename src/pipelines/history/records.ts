@@ -94,6 +94,10 @@ export function hasHalfLanded(error: RunError | undefined): boolean {
   return /^(after-commit|commit|refused-rows)$/.test(error?.code ?? '');
 }
 
+export function hasHalfLandedIn(run: RunDetails | undefined): boolean {
+  return run?.activities.some(({ error }) => hasHalfLanded(error)) === true;
+}
+
 export function countsOf({ sources, sinks }: RunReport): RowCounts {
   const byStep = (steps: readonly { step: string; rows: number }[]): Record<string, number> =>
     Object.fromEntries(steps.map(({ step, rows }) => [step, rows]));

@@ -2,8 +2,8 @@ import { UsageError, WeirError } from '../../errors.ts';
 import { ExpressionError } from '../../factory-expressions/values.ts';
 import { inSession } from '../../run/session.ts';
 import { entryNamed, requireHome } from '../factory.ts';
-import { listRuns, runsBehind } from '../history/read-runs.ts';
-import type { RunDetails, RunSummary } from '../history/records.ts';
+import { findRun, listRuns, runsBehind } from '../history/read-runs.ts';
+import { hasHalfLandedIn, type RunDetails, type RunSummary } from '../history/records.ts';
 import { publishedFactory, requireVersion } from '../publish/versions.ts';
 import type { PipelineOptions } from '../run/run-pipeline.ts';
 import { DoneWindows } from './done-windows.ts';
@@ -98,7 +98,7 @@ export async function backfill(name: string, options: BackfillOptions): Promise<
       const isLeft =
         queued.has(start) ||
         /^(InProgress|NeedsReview)$/.test(last?.status ?? '') ||
-        (hasSucceeded && !options.again);
+        (!options.again && (hasSucceeded || hasHalfLandedIn(last && findRun(home, last.id))));
       const action = isLeft ? 'left' : options.dryRun ? 'would-run' : 'ran';
       if (action === 'ran') {
         const waiting = new WindowDependencies(home, factory.project, trigger, from).unmet(window);

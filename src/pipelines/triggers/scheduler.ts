@@ -2,7 +2,7 @@ import { entriesNamed, soundContent } from '../../project/project.ts';
 import type { Resource } from '../../project/resource.ts';
 import { entryNamed, type Factory } from '../factory.ts';
 import { continuationOf, findRun } from '../history/read-runs.ts';
-import { hasHalfLanded, type RunDetails, type RunSummary, runError } from '../history/records.ts';
+import { hasHalfLandedIn, type RunDetails, type RunSummary, runError } from '../history/records.ts';
 import { claimRun, newRunId } from '../history/run-files.ts';
 import { publishedFactory, requireVersion, type Version } from '../publish/versions.ts';
 import { Arrivals } from './arrivals.ts';
@@ -92,7 +92,7 @@ export class Scheduler {
   /** Sets a firing up to run again where it should, and says whether it did. */
   private again(pending: Pending, run: RunDetails | undefined, now: number): boolean {
     const trigger = this.resource('triggers', pending.firing.trigger);
-    if (run?.activities.some(({ error }) => hasHalfLanded(error))) return false;
+    if (hasHalfLandedIn(run)) return false;
     if (run === undefined || run.status === 'Interrupted') {
       if (++pending.deaths >= MOST_DEATHS) return false;
     } else if (run.status === 'Failed' && trigger?.properties.type === 'TumblingWindowTrigger') {
