@@ -66,6 +66,22 @@ test("ADF's table datasets run on it, or on files in their place", async () => {
   expect(project.read('out.csv')).toBe('id\n1\n');
 });
 
+test.each([
+  ['bound', { db }],
+  ['not bound', {}],
+])('files stand in for the tables and queries of a connection that is %s', async (_, urls) => {
+  const project = storeProject(session(), urls, { 'mine.jsonl': jsonLines({ id: 7 }) });
+  for (const from of ["tableName: 'old'", "query: 'SELECT 1 AS id'"]) {
+    await project.run(
+      `source(connection: 'db', ${from}) ~> S
+      S sink(connection: 'db', tableName: 'new', recreate: true) ~> Out`,
+      { sources: { S: project.path('mine.jsonl') }, sinks: { Out: project.path('out.csv') } },
+    );
+    expect(project.read('out.csv')).toBe('id\n7\n');
+  }
+  expect(project.list()).toEqual(['mine.jsonl', 'out.csv', 'weir.json']);
+});
+
 test('a value that does not fit is told by its column, and a script cannot commit', async () => {
   const project = storeProject(session(), { db }, { 'in.csv': 'id,price\n1,dear\n' });
   await project.sql('CREATE TABLE t (id int, price int)');

@@ -1,7 +1,7 @@
-import { ROW_OPTIONS } from '../stores/row-options.ts';
-import type { Endpoint, Problem, RowKind, UrlStore } from './catalog.ts';
+import type { Problem, UrlStore } from './catalog.ts';
 import { inheritedOptions, overriddenOptions, refuseOtherOptions } from './location-options.ts';
-import { holdingsOf, type RowLocation, rowKindNamed, rowLocation, wrongStore } from './location-rows.ts';
+import { type RowLocation, rowKindNamed, rowLocation, wrongStore } from './location-rows.ts';
+import { fileOptions, isAtDatabase, PLACES, type Role, rowKindOf, type Site } from './location-site.ts';
 import { type Options, type OptionValues, text } from './options.ts';
 import type { Step } from './step.ts';
 import { webPathOf } from './web-path.ts';
@@ -67,24 +67,7 @@ export function formatOfPath(path: string): FileFormatName | undefined {
   return Object.hasOwn(EXTENSIONS, extensionOf(path)) ? EXTENSIONS[extensionOf(path)] : undefined;
 }
 
-type Role = 'source' | 'sink';
 type Place = OptionValues<typeof LOCATION_OPTIONS>;
-
-/** What the script and the dataset say between them of a step's own location. */
-interface Site<Declared extends Options> {
-  readonly step: Step<Declared>;
-  readonly declared: Declared;
-  readonly role: Role;
-  readonly endpoint: Endpoint;
-  /** Undefined for what is no file, and where nothing says. */
-  readonly format: FileFormatName | undefined;
-  /** The store or the format, where it is not one of files. */
-  readonly foreign: string | undefined;
-}
-
-/** The options that name a place inside a connection. */
-const PLACES =
-  /^((assertFailure_|rejectedData_)?(container|fileSystem|folderPath)|fileName|wildcardPaths|partitionRootPath|moveFiles|partitionFileNames|filePattern)$/;
 
 function joined(...parts: readonly (string | undefined)[]): string {
   return parts
@@ -112,10 +95,6 @@ function report({ step }: Site<Options>, { setting: _, ...problem }: Problem): v
   step.report({ ...problem, span: step.span });
 }
 
-function fileOptions({ declared, role }: Site<Options>): Options {
-  return Object.fromEntries(Object.entries(declared).filter(([name]) => !(name in ROW_OPTIONS[role])));
-}
-
 /** One file in place of the step's own location: of the dataset, only what says how to read the format counts. */
 function atFile<Declared extends Options>(
   site: Site<Declared>,
@@ -123,6 +102,7 @@ function atFile<Declared extends Options>(
   before: FileFormatName | undefined,
 ): Located<Declared> {
   const { step, declared, endpoint } = site;
+  const store = site.foreign ?? (isAtDatabase(site) ? 'table' : undefined);
   const keepsFormat = site.format !== undefined && files.format === site.format;
   const problems = endpoint.problems.filter(
     ({ severity, setting }) =>
@@ -137,9 +117,7 @@ function atFile<Declared extends Options>(
     refuseOtherOptions(step, fileOptions(site), hasPath ? 'error' : 'blocker');
   return {
     options:
-      files.from === 'path'
-        ? options
-        : overriddenOptions(options, declared, before ?? site.foreign, files.format),
+      files.from === 'path' ? options : overriddenOptions(options, declared, before ?? store, files.format),
     files: problems.length > 0 ? undefined : files,
   };
 }
@@ -180,13 +158,6 @@ function clearingAll(options: Place & { readonly truncate?: unknown }): Problem[
   if (!options.truncate || container === undefined || joined(container, options.folderPath) !== '') return [];
   const message = "the container is empty, so truncate would clear the connection's whole folder";
   return [{ severity: 'blocker', code: 'no-location', message, hint: 'name a container or a folder' }];
-}
-
-/** The kind of rows that the step names, or else the only kind that its store holds. */
-function rowKindOf({ foreign, format, endpoint: { store } }: Site<Options>): RowKind | undefined {
-  if (foreign !== undefined || format !== undefined || store === undefined) return rowKindNamed(foreign);
-  const [first] = holdingsOf(store);
-  return first === 'files' ? undefined : first;
 }
 
 function inStore<Declared extends Options>(site: Site<Declared>): Located<Declared> {
