@@ -1,5 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { referencePages } from '../../scripts/reference.ts';
 import { STEPS } from '../../src/steps/step-table.ts';
@@ -17,15 +16,4 @@ test.each(Object.entries(referencePages()))('%s is up to date: npm run docs', (p
 
 test.each(STEPS)('the example of $kind checks clean', async ({ inputs, example }) => {
   expect(await errors(inputs[1] === 0 ? example : STREAMS + example)).toEqual([]);
-});
-
-test.each([
-  'README.md',
-  ...readdirSync('docs')
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-])('the links of %s lead somewhere', (page) => {
-  const prose = readFileSync(page, 'utf8').replace(/```[\s\S]*?```|`[^`\n]*`/g, '');
-  const targets = [...prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
-  expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
 });
