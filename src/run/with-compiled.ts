@@ -15,14 +15,6 @@ function mayBeInTheData(error: unknown): boolean {
   return error instanceof EngineError && error.kind !== 'memory' && error.kind !== 'unsupported';
 }
 
-/** A document's field may first appear after the start of its file. */
-function mayLackLateFields({ faults, sources }: CompiledFlow): boolean {
-  return (
-    faults.some(({ severity }) => severity === 'error') &&
-    sources.some(({ facts }) => facts.format !== 'delimited' && facts.parts.some((part) => part.provisional))
-  );
-}
-
 export function holdsCalls({ faults }: CompiledFlow): boolean {
   return faults.some(({ code }) => code === NOT_SENT);
 }
@@ -57,7 +49,7 @@ export function withCompiled<T>(
         const flow = await compile(
           new FactFinder(session, reach, options.signal, { scratch, copiesIn, checkpoints }),
         );
-        if (!mayLackLateFields(flow) && !(maySend && holdsCalls(flow))) return await work(flow, session);
+        if (!(maySend && holdsCalls(flow))) return await work(flow, session);
       } catch (error) {
         if (reach === 'headers' || !mayBeInTheData(error)) throw error;
       }

@@ -18,7 +18,14 @@ import {
   textLayout,
 } from './layout.ts';
 import type { Misfits } from './misfits.ts';
-import { BOOLEAN_PATTERN, bounded, numberPattern, objectPattern, wholePattern } from './patterns.ts';
+import {
+  ANY_DOUBLE,
+  BOOLEAN_PATTERN,
+  NOTHING,
+  numberPattern,
+  objectPattern,
+  wholePattern,
+} from './patterns.ts';
 import { fitScalar } from './scalar-fit.ts';
 import { Shape } from './shape.ts';
 
@@ -32,17 +39,17 @@ export interface FitRules {
 }
 
 function scalarPattern({ kinds, hasBooleans, numbers }: Shape, type: Type): string | undefined {
-  if (kinds === 0) return 'null';
+  if (kinds === 0) return NOTHING;
   if (kinds > 1) return undefined;
   if (hasBooleans && type.kind === 'boolean') return BOOLEAN_PATTERN;
   if (numbers === undefined) return undefined;
-  if (type.kind === 'double') return bounded(numberPattern(type, 0));
+  if (type.kind === 'double') return ANY_DOUBLE;
   const digits = SAFE_DIGITS[type.kind];
   const isPlain = numbers.type.kind === 'long' || numbers.type.kind === 'decimal';
   if (!isPlain || numbers.scale > (type.kind === 'decimal' ? type.scale : 0)) return undefined;
-  if (digits !== undefined) return numbers.whole > digits ? undefined : bounded(wholePattern(digits));
+  if (digits !== undefined) return numbers.whole > digits ? undefined : wholePattern(digits);
   const fits = type.kind === 'long' ? numbers.type.kind === 'long' : type.kind === 'decimal';
-  return fits ? bounded(numberPattern(type, numbers.whole)) : undefined;
+  return fits ? numberPattern(type, numbers.whole) : undefined;
 }
 
 function scalarLayout(shape: Shape, type: Type, path: string, rules: FitRules): Layout {
@@ -126,6 +133,14 @@ export function declaredLayout(shape: Shape, { name, type }: StructField, rules:
   if (isNested(type)) return fitted(shape, type, name, rules);
   const natural = naturalLayout(shape);
   const { numbers } = shape;
+  // Whoever declares a double has asked for the nearest one.
+  if (
+    type.kind === 'double' &&
+    isNumeric(natural.type) &&
+    numbers &&
+    (numbers.scale > 0 || natural.type.kind === 'double')
+  )
+    return nullable({ ...numberLayout(type, 0), pattern: ANY_DOUBLE });
   if (isNumeric(natural.type) && isNumeric(type) && numbers?.isBentAs(type))
     return numbers.decimal ? nullable(numberLayout(numbers.decimal, numbers.whole)) : textLayout(shape);
   const isAlike = natural.type.kind === type.kind || (isNumeric(natural.type) && isNumeric(type));

@@ -1,4 +1,3 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { WeirError } from '../../../errors.ts';
 import type { JsonTable } from '../../../plan/tables/typed.ts';
 import type { SourceFile } from '../format-reader.ts';
@@ -6,7 +5,6 @@ import { textChunks } from '../text-file.ts';
 import { JsonParser, NeedsMoreText } from './json-parser.ts';
 import { type Json, JsonFault } from './json-tree.ts';
 
-const TAIL_BYTES = 256;
 const MAX_DOCUMENT_MB = 128;
 
 /** Gives true to stop the reading. */
@@ -138,23 +136,5 @@ export async function readDocuments(
     throw new WeirError('bad-json', `${file.name}:${error.line ?? splitter.line}: ${error.message}`, {
       hint: error.hint,
     });
-  }
-}
-
-/** Whether the file's last character, but for white space, is `]`. */
-export function closesArray({ path }: SourceFile): boolean {
-  const descriptor = openSync(path, 'r');
-  try {
-    const tail = Buffer.alloc(TAIL_BYTES);
-    const length = readSync(
-      descriptor,
-      tail,
-      0,
-      TAIL_BYTES,
-      Math.max(0, fstatSync(descriptor).size - TAIL_BYTES),
-    );
-    return tail.toString('latin1', 0, length).trimEnd().endsWith(']');
-  } finally {
-    closeSync(descriptor);
   }
 }

@@ -54,7 +54,7 @@ async function describe(
   const settings = settingsOf(request, context);
   const texts: SourceFile[] = [];
   for (const file of originals) texts.push(await asUtf8(file, request, context));
-  const { shape, files } = await survey(texts, settings, layOut, context);
+  const { shape, files } = await survey(texts, settings, layOut, context.depth);
   if (files.every(({ longest }) => longest === 0)) return [];
   const laidOut = layOut(shape);
   // With a pattern, every value is known to fit.
@@ -79,8 +79,7 @@ async function describe(
     faultField: row.faultField,
     bytes: run.reduce((total, { file }) => total + file.bytes, 0),
     notes: at === 0 ? notes : [],
-    // The types hold for every document, but only the parser can place a key that an object repeats.
-    provisional: run.some(({ isWhole }) => !isWhole),
+    provisional: false,
   }));
 }
 

@@ -3,12 +3,13 @@ import { distinctNames } from '../header-names.ts';
 import { type Json, type JsonNumber, printJson, textOf } from './json-tree.ts';
 import { KEPT_SPELLING } from './number-shape.ts';
 import {
+  ANY_DOUBLE,
   anyOf,
   arrayPattern,
   BOOLEAN_PATTERN,
-  bounded,
   numberPattern,
   objectPattern,
+  type Pattern,
   STRING_PATTERN,
 } from './patterns.ts';
 import type { Shape } from './shape.ts';
@@ -17,7 +18,7 @@ import type { Shape } from './shape.ts';
 export interface Layout {
   readonly type: Type;
   /** Matches only text that the engine reads exactly as `type`. Undefined where the values have to be rewritten. */
-  readonly pattern: string | undefined;
+  readonly pattern: Pattern | undefined;
   /** A value as JSON that the engine does read exactly. */
   write(value: Json): string;
 }
@@ -33,7 +34,7 @@ export interface FieldLayout {
 export function nullable({ type, pattern, write }: Layout): Layout {
   return {
     type,
-    pattern: pattern && `${pattern}|null`,
+    pattern: anyOf([pattern, 'null']),
     write: (value) => (value === null ? 'null' : write(value)),
   };
 }
@@ -45,10 +46,9 @@ function quoted(value: Json): string {
 /** Strings as they are, and anything else as the file spells it. */
 export function textLayout({ hasStrings, hasBooleans, numbers, items, fields }: Shape): Layout {
   const patterns = [
-    'null',
     ...(hasStrings ? [STRING_PATTERN] : []),
     ...(hasBooleans ? [BOOLEAN_PATTERN] : []),
-    ...(numbers ? [numbers.keepsSpelling ? bounded(KEPT_SPELLING) : undefined] : []),
+    ...(numbers ? [numbers.keepsSpelling ? KEPT_SPELLING : undefined] : []),
     // The engine would respell the numbers inside these.
     ...(items ? [items.kinds === 0 ? arrayPattern('null') : undefined] : []),
     ...(fields ? [fields.size === 0 ? objectPattern([]) : undefined] : []),
@@ -84,9 +84,9 @@ export function structLayout(fields: readonly FieldLayout[], unread: readonly Fi
 }
 
 export function numberLayout(type: Type, whole: number, asCosmos = false): Layout {
-  const pattern = bounded(numberPattern(type, whole));
+  const pattern = numberPattern(type, whole);
   if (asCosmos && pattern === undefined && !(type.kind === 'decimal' && type.scale === 0))
-    return { type: DOUBLE, pattern: '-?\\d[\\d.eE+-]*', write: printJson };
+    return { type: DOUBLE, pattern: ANY_DOUBLE, write: printJson };
   return { type, pattern, write: (value) => `"${(value as JsonNumber).text}"` };
 }
 

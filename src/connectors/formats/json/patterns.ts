@@ -2,15 +2,38 @@ import type { Type } from '../../../expressions/types.ts';
 import { DOUBLE_DIGITS, LONG_DIGITS } from './number-shape.ts';
 
 /*
- * Regular expressions for the text of JSON values. The engine parses each document before it tries one, so they
- * only have to tell shapes apart, not to find bad syntax.
+ * Regular expressions for JSON values, as bytes. No text may match one in two ways: a document that does not match
+ * would be tried in every combination of them.
  */
 
-const SPACE = '[ \\t\\r\\n]*';
-const LARGEST_LONG = '9223372036854775807';
+/** How objects and arrays may be written. The less a style allows, the faster it is matched. */
+export interface Style {
+  /** What may stand beside punctuation. */
+  readonly space: string;
+  /** Every key in its order, some of them in that order, or any in any order. */
+  readonly keys: 'all' | 'ordered' | 'any';
+}
 
-export const STRING_PATTERN = '"(?:[^"\\\\]|\\\\.)*"';
+export type Pattern = string | ((style: Style) => string);
+
+/** An undefined key stands for every key. */
+type Member<Value> = readonly [key: string | undefined, value: Value];
+
+const LARGEST_LONG = '9223372036854775807';
+const PLAIN_TEXT = '[^"\\\\\\0-\\x1f]*';
+/** Half of a surrogate pair is no character. */
+const ESCAPE = '\\\\(?:["\\\\/bfnrt]|u(?![dD][89a-fA-F])\\w{4}|u[dD][89abAB]\\w\\w\\\\u[dD][c-fC-F]\\w\\w)';
+
+export const NOTHING = '[]';
+export const STRING_PATTERN = `"${PLAIN_TEXT}(?:${ESCAPE}${PLAIN_TEXT})*"`;
 export const BOOLEAN_PATTERN = 'true|false';
+export const ANY_DOUBLE = '-?(?:0|[1-9]\\d{0,37})(?:\\.\\d+)?(?:[eE][+-]?\\d\\d?)?|NaN';
+/** Marks an expression whose long fractions count only if they survive the way through a double. */
+export const UNROUNDED = '(?:)';
+
+export function printPattern(pattern: Pattern, style: Style): string {
+  return typeof pattern === 'string' ? pattern : pattern(style);
+}
 
 export function wholePattern(digits: number): string {
   return `0|-?[1-9]\\d{0,${digits - 1}}`;
@@ -19,69 +42,88 @@ export function wholePattern(digits: number): string {
 const LONG_PATTERN = [
   wholePattern(LONG_DIGITS),
   ...[...LARGEST_LONG].flatMap((digit, at) =>
-    digit === '0' ? [] : `-?${LARGEST_LONG.slice(0, at)}[0-${Number(digit) - 1}]\\d{${LONG_DIGITS - at}}`,
+    digit === '0'
+      ? []
+      : `-?${LARGEST_LONG.slice(0, at)}[${at === 0 ? 1 : 0}-${Number(digit) - 1}]\\d{${LONG_DIGITS - at}}`,
   ),
 ].join('|');
 
-/** What programs print for a double: at most 17 significant digits, and a full 17 only in a long fraction. */
-const DOUBLE_PATTERN = `-?(?:${[
-  `\\d{1,${DOUBLE_DIGITS}}`,
-  '0\\.0*\\d{1,17}',
-  ...[1, 2, 3, 4, 5, 6, 7, 8].map((whole) => `\\d{${whole}}\\.\\d{1,${17 - whole}}`),
-  ...[9, 10, 11, 12, 13, 14].map((whole) => `\\d{${whole}}\\.\\d{1,${DOUBLE_DIGITS - whole}}`),
-  '\\d(?:\\.\\d{1,16})?[eE][+-]?\\d{1,2}',
-].join('|')})|NaN`;
+/** Until a number with more whole digits than a double keeps has been seen, none may pass. */
+function doublePattern(whole: number): string {
+  const exponent = whole > DOUBLE_DIGITS ? '[+-]?\\d\\d?' : '(?:-\\d\\d?|\\+?(?:0?\\d|1[0-4]))';
+  const plain = `(?:0|[1-9]\\d{0,${DOUBLE_DIGITS - 1}})(?:\\.\\d+)?`;
+  return `${UNROUNDED}-?(?:${plain}|\\d(?:\\.\\d+)?[eE]${exponent})|NaN`;
+}
 
 /** The numbers that the engine reads exactly as this type; undefined where it would bend those with `whole` digits. */
 export function numberPattern(type: Type, whole: number): string | undefined {
-  if (type.kind === 'long') return LONG_PATTERN;
-  if (type.kind === 'double') return DOUBLE_PATTERN;
+  if (type.kind === 'long') return whole > LONG_DIGITS ? LONG_PATTERN : wholePattern(LONG_DIGITS);
+  if (type.kind === 'double') return doublePattern(whole);
   if (type.kind !== 'decimal') return undefined;
   const room = Math.min(type.precision, DOUBLE_DIGITS) - type.scale;
   if (room < Math.max(whole, 1)) return undefined;
-  return `-?\\d{1,${room}}${type.scale > 0 ? `(?:\\.\\d{1,${type.scale}})?` : ''}`;
-}
-
-/** Ends where the number does, so that one long number in an array cannot pass for two short ones. */
-export function bounded(numbers: string | undefined): string | undefined {
-  return numbers && `(?:${numbers})\\b`;
+  return `-?(?:0|[1-9]\\d{0,${room - 1}})${type.scale > 0 ? `(?:\\.\\d{1,${type.scale}})?` : ''}`;
 }
 
 /** Undefined if any is. */
-export function anyOf(patterns: readonly (string | undefined)[]): string | undefined {
-  return patterns.includes(undefined) ? undefined : patterns.join('|');
+export function anyOf(patterns: readonly (Pattern | undefined)[]): Pattern | undefined {
+  if (!patterns.every((pattern) => pattern !== undefined)) return undefined;
+  return (style) => patterns.map((pattern) => printPattern(pattern, style)).join('|') || NOTHING;
 }
 
-function listPattern(open: string, item: string | undefined, close: string): string | undefined {
-  return item && `\\${open}${SPACE}(?:(?:${item})${SPACE}(?:,${SPACE})?)*\\${close}`;
+/** What follows an item: a comma that is not the last, or the end of its list. */
+function itemEnd({ space }: Style, close: string): string {
+  return `${space}(?:,${space}(?=[^\\s\\${close}])|(?=\\${close}))`;
 }
 
-export function arrayPattern(item: string | undefined): string | undefined {
-  return listPattern('[', item, ']');
+export function arrayPattern(item: Pattern | undefined): Pattern | undefined {
+  return (
+    item && ((style) => `\\[${style.space}(?:(?:${printPattern(item, style)})${itemEnd(style, ']')})*\\]`)
+  );
 }
 
-/** A key as it is, or with the escapes that programs write for its characters. */
-function keyPattern(key: string): string {
-  const literal = (text: string): string =>
-    [...text].map((character) => `\\x{${character.codePointAt(0)?.toString(16)}}`).join('');
-  const spelled = key.replace(/[^\w ]/gu, (character) => {
-    const units = character.split('').map((unit) => unit.charCodeAt(0).toString(16).padStart(4, '0'));
-    const plain = literal(JSON.stringify(character).slice(1, -1));
-    return `(?:${character === '/' ? '\\\\?' : ''}${plain}|(?i:\\\\u${units.join('\\\\u')}))`;
+/** For each character of a key: the character as it is, or the escapes that programs write for it. */
+function keyCharacters(key: string): string[] {
+  return [...key].map((character) => {
+    if (/[\w ]/.test(character)) return character;
+    const units = character
+      .split('')
+      .map((unit) => `\\\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+    const escaped = units.join('').replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+    const bytes = Buffer.from(JSON.stringify(character).slice(1, -1)).toString('hex').replace(/../g, '\\x$&');
+    return `(?:${character === '/' ? '\\\\?' : ''}${bytes}|${escaped})`;
   });
-  return `"${spelled}"`;
 }
 
-/** An object with any of these keys, in any order. An undefined key stands for every key. */
-export function objectPattern(
-  fields: readonly (readonly [key: string | undefined, value: string | undefined])[],
-): string | undefined {
-  // Keys share the pattern of their values, which keeps the automaton for wide documents small.
-  const keysOf = new Map<string | undefined, string>();
-  for (const [key, value] of fields) {
-    const spelled = key === undefined ? STRING_PATTERN : keyPattern(key);
-    keysOf.set(value, keysOf.has(value) ? `${keysOf.get(value)}|${spelled}` : spelled);
-  }
-  const entries = [...keysOf].map(([value, keys]) => value && `(?:${keys})${SPACE}:${SPACE}(?:${value})`);
-  return fields.length === 0 ? `\\{${SPACE}\\}` : listPattern('{', anyOf(entries), '}');
+/** Alternatives that share their beginnings, so that a key is not compared with each of hundreds. */
+function branches(choices: readonly (readonly string[])[], depth = 0): string {
+  const [first = []] = choices;
+  if (choices.length === 1) return first.slice(depth).join('');
+  let shared = depth;
+  while (choices.every((choice) => choice[shared] === first[shared])) shared++;
+  const groups = new Map<string | undefined, (readonly string[])[]>();
+  for (const choice of choices) groups.set(choice[shared], [...(groups.get(choice[shared]) ?? []), choice]);
+  const rests = [...groups.values()].map((group) => branches(group, shared));
+  return `${first.slice(depth, shared).join('')}(?:${rests.join('|')})`;
+}
+
+function printMembers(fields: readonly Member<Pattern>[], style: Style): string {
+  const { space, keys } = style;
+  const members = fields.map(([key, value]) => [
+    ...(key === undefined ? [STRING_PATTERN] : ['"', ...keyCharacters(key), '"']),
+    `${space}:${space}(?:${printPattern(value, style)})`,
+  ]);
+  if (members.length === 0) return '';
+  const end = itemEnd(style, '}');
+  if (keys === 'any' || fields[0]?.[0] === undefined) return `(?:${branches(members)}${end})*`;
+  const texts = members.map((member) => member.join(''));
+  return keys === 'all'
+    ? texts.join(`,${space}`) + space
+    : texts.map((text) => `(?:${text}${end})?`).join('');
+}
+
+/** An object with no other keys than these. */
+export function objectPattern(fields: readonly Member<Pattern | undefined>[]): Pattern | undefined {
+  if (!fields.every((field): field is Member<Pattern> => field[1] !== undefined)) return undefined;
+  return (style) => `\\{${style.space}${printMembers(fields, style)}\\}`;
 }

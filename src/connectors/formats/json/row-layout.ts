@@ -7,7 +7,7 @@ import { declaredLayout, type FitRules } from './declared-layout.ts';
 import { type Json, printJson } from './json-tree.ts';
 import { type FieldLayout, naturalLayout, structLayout } from './layout.ts';
 import type { Misfits } from './misfits.ts';
-import { objectPattern } from './patterns.ts';
+import { objectPattern, type Pattern } from './patterns.ts';
 import type { Shape } from './shape.ts';
 
 /** The column for documents that are not objects. */
@@ -19,7 +19,7 @@ export interface RowLayout {
   /** The same columns, named by the keys that `write` gives them, which are their own if there is a `pattern`. */
   readonly keyed: readonly StructField[];
   /** Matches only documents that the engine reads exactly. Undefined where they have to be rewritten. */
-  readonly pattern: string | undefined;
+  readonly pattern: Pattern | undefined;
   /** The place in `keyed`, after the columns, of why a row is rejected. */
   readonly faultField?: number;
   write(document: Json): string;
@@ -59,7 +59,7 @@ export function rowLayout(documents: Shape, declared: readonly StructField[], ru
   );
   return {
     ...row,
-    pattern: isBare ? undefined : row.pattern && `${row.pattern}|null`,
+    pattern: isBare ? undefined : row.pattern,
     write: (document) =>
       row.write(isBare || document === null ? new Map([[BARE_COLUMN, document]]) : document),
   };

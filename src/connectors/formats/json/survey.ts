@@ -1,16 +1,18 @@
-import { EngineError } from '../../../engines/engine.ts';
 import type { JsonTable } from '../../../plan/tables/typed.ts';
-import { printOddDocuments } from '../../../sql/duckdb/tables/typed.ts';
-import type { ReadContext, SourceFile } from '../format-reader.ts';
-import { closesArray, type ReadSettings, readDocuments, type Sighting } from './document-file.ts';
-import { JsonParser } from './json-parser.ts';
+import type { ReadDepth } from '../../../steps/source/source-facts.ts';
+import type { SourceFile } from '../format-reader.ts';
+import { type ReadSettings, readDocuments, type Sighting } from './document-file.ts';
 import { JsonFault } from './json-tree.ts';
+import { oddDocuments } from './odd-documents.ts';
+import { type Pattern, printPattern } from './patterns.ts';
 import type { RowLayout } from './row-layout.ts';
 import { Shape } from './shape.ts';
 
-/** The characters of all files together that are parsed before the engine takes over. */
+/** The characters of all files together that are parsed before matching takes over. */
 const SAMPLE = 100_000;
 const ODD_DOCUMENTS = 2000;
+/** Where they are any denser, parsing all is faster. */
+const BYTES_PER_ODD_DOCUMENT = 2000;
 const ROUNDS = 8;
 
 export interface SeenFile extends Sighting {
@@ -45,56 +47,55 @@ async function parse(files: readonly SourceFile[], settings: ReadSettings): Prom
   return { shape, files: seen };
 }
 
-function addText(shape: Shape, text: string): void {
-  const parser = new JsonParser(false);
-  [parser.text, parser.isLast] = [text, true];
-  shape.addDocument(parser.value());
+function sameText(one: Pattern, other: Pattern | undefined): boolean {
+  const style = { space: '', keys: 'all' } as const;
+  return other !== undefined && printPattern(one, style) === printPattern(other, style);
 }
 
-/**
- * Has the engine look for documents that the shape does not cover, and widens it until there is none. That costs
- * far less than working out each document's types. Gives false where it does not settle.
- */
-async function settle({ shape, files }: Survey, layOut: LayOut, context: ReadContext): Promise<boolean> {
-  const unread = files.filter(({ isWhole }) => !isWhole);
-  const forms = [...new Set(unread.map(({ form }) => form))];
-  const tables = forms.map((form) => tableOf(unread.filter((file) => file.form === form)));
-  let { pattern } = layOut(shape);
-  for (let round = 0; round < ROUNDS && pattern !== undefined; round++) {
-    let sawAll = true;
-    for (const table of tables) {
-      const odd = await context.engine.query(
-        printOddDocuments(table, pattern, ODD_DOCUMENTS),
-        context.signal,
-      );
-      for (const [text] of odd) addText(shape, String(text));
-      sawAll &&= odd.length < ODD_DOCUMENTS;
+/** Adds the documents that do not match to the shape. Gives whether the pattern still is the shape's. */
+async function holds(
+  pattern: Pattern,
+  { shape, files }: Survey,
+  layOut: LayOut,
+  signal: AbortSignal | undefined,
+): Promise<boolean> {
+  let count = 0;
+  for (const { file, form, longest } of files.filter(({ isWhole }) => !isWhole))
+    for await (const document of oddDocuments({ path: file.path, form, longest }, pattern, signal)) {
+      shape.addDocument(document);
+      if (++count % ODD_DOCUMENTS === 0 && !sameText(pattern, layOut(shape).pattern)) return false;
+      if (count > ODD_DOCUMENTS + file.bytes / BYTES_PER_ODD_DOCUMENT)
+        throw new JsonFault('too many odd documents');
     }
-    const widened = layOut(shape).pattern;
-    if (widened === pattern) return sawAll;
-    pattern = widened;
+  return sameText(pattern, layOut(shape).pattern);
+}
+
+/** Widens the shape until it covers every document. Gives false where it does not settle. */
+async function settle(start: Survey, layOut: LayOut, signal: AbortSignal | undefined): Promise<boolean> {
+  for (let round = 0; round < ROUNDS; round++) {
+    const { pattern } = layOut(start.shape);
+    if (pattern === undefined) return false;
+    if (await holds(pattern, start, layOut, signal)) return true;
   }
   return false;
 }
 
-/** Finds the shape of all the documents: with the engine's help where that is sound, else by parsing each one. */
+/** Finds the shape of all the documents: by matching them with that of the first ones, else by parsing each. */
 export async function survey(
   files: readonly SourceFile[],
   settings: ReadSettings,
   layOut: LayOut,
-  context: ReadContext,
+  depth: ReadDepth,
 ): Promise<Survey> {
-  if (context.depth === 'thorough') return parse(files, settings);
+  if (depth === 'thorough') return parse(files, settings);
   const start = await parse(files, { ...settings, sample: SAMPLE / files.length });
   if (start.files.every(({ isWhole }) => isWhole)) return start;
-  // The engine reads an array that is cut off after a comma without a word.
-  const isSound = ({ file, form, isStandard }: SeenFile): boolean =>
-    isStandard && (form !== 'array' || closesArray(file));
   try {
-    if (start.files.every(isSound) && (await settle(start, layOut, context))) return start;
+    if (start.files.every(({ isStandard }) => isStandard) && (await settle(start, layOut, settings.signal)))
+      return start;
   } catch (error) {
-    // The parser can say where the fault is, and takes some text that the engine does not.
-    if (!(error instanceof EngineError || error instanceof JsonFault)) throw error;
+    // The parser can say where a fault is, and takes more. The other two mean a pattern too large to compile or run.
+    if (![JsonFault, SyntaxError, RangeError].some((kind) => error instanceof kind)) throw error;
   }
   return parse(files, settings);
 }

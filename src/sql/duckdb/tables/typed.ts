@@ -51,11 +51,6 @@ export function printTypedTable(table: TypedTable, withFileName: boolean): strin
   return table.format === 'json' ? printJson(table, withFileName) : printParquet(table, withFileName);
 }
 
-/** The text of the first documents that do not match a regular expression. */
-export function printOddDocuments(table: JsonTable, pattern: string, count: number): string {
-  return `SELECT json FROM read_json_objects(${jsonFilesOf(table, false)}) WHERE NOT regexp_full_match(json, ${string(pattern)}) LIMIT ${count}`;
-}
-
 /** A row for each node of each file's schema, depth first: file, name, the engine's type, children, digits. */
 export function printParquetSchemas(files: readonly string[]): string {
   return `SELECT file_name, name, duckdb_type, CAST(num_children AS INTEGER), CAST(precision AS INTEGER) FROM parquet_schema(${fileList(files)})`;
