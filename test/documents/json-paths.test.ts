@@ -1,8 +1,15 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { printJson } from '../../src/connectors/formats/json/json-tree.ts';
+import { naturalLayout } from '../../src/connectors/formats/json/layout.ts';
+import { oddDocuments } from '../../src/connectors/formats/json/odd-documents.ts';
+import { parseValues } from '../../src/connectors/formats/json/parse-values.ts';
+import { Shape } from '../../src/connectors/formats/json/shape.ts';
 import { useFlows } from '../support/flows.ts';
+import { workspace } from '../support/workspace.ts';
 
-const { run } = useFlows();
+const { run, table } = useFlows();
 
 const NUMBERS = [
   '0',
@@ -21,6 +28,11 @@ const NUMBERS = [
   '9223372036854775807',
   '9223372036854775808',
   '123456789.123456',
+  '0.12345678901234567',
+  '9.007199254740993',
+  '1.2345678901234567e18',
+  '2147483648',
+  '-0',
 ];
 
 const { document } = fc.letrec((tie) => ({
@@ -36,17 +48,114 @@ const { document } = fc.letrec((tie) => ({
     .map((entries) => `{${Object.entries(entries).map(([key, value]) => `"${key}": ${value}`)}}`),
 }));
 
-/** Enough text that the documents after it are left to the engine. */
+/** Enough text that the documents after it are matched, not parsed. */
 const PADDING = Array(150).fill(JSON.stringify({ pad: 'x'.repeat(1000) }));
 
-test('the engine reads late documents just as the parser does', { timeout: 60_000 }, async () => {
-  const script =
-    "source(path: 'in.jsonl') ~> In\nIn filter(isNull(pad)) ~> Rest\nRest sink(path: 'o.jsonl') ~> Out";
-  const copy = async (lines) => (await run(script, { 'in.jsonl': lines.join('\n') })).read('o.jsonl');
-  const property = fc.asyncProperty(document, fc.array(document, { maxLength: 3 }), async (first, late) => {
-    const lines = [first, ...PADDING, ...late];
-    // The engine knows no comments, so the parser reads and rewrites every document of this one.
-    expect(await copy(lines)).toBe(await copy(['// comment', ...lines]));
+const FORMS = [
+  (documents) => documents.join('\n'),
+  (documents) => `${documents.join('\r\n')}\r\n\r\n`,
+  (documents) => `[${documents.join(',').replaceAll(': ', ':')}]`,
+  (documents) => `[\n${documents.join(',\n').replaceAll('{', '{\n  ')}\n]\n`,
+  (documents) => documents.join(' '),
+];
+
+const SCRIPT = "In filter(isNull(pad)) ~> Rest\nRest sink(path: 'o.jsonl') ~> Out";
+
+/** The rows as exact text or the message, by the quick way and by the parser, to which a comment leaves the file. */
+async function bothWays(text, options = '') {
+  const outcome = (start) =>
+    run(`source(${options}path: 'in.json') ~> In\n${SCRIPT}`, { 'in.json': start + text }).then(
+      ({ read }) => read('o.jsonl'),
+      ({ message }) => `fails: ${message}`,
+    );
+  return [await outcome(''), await outcome('/**/')];
+}
+
+test('late documents are read just as the parser reads them', async () => {
+  const lates = fc.array(document, { maxLength: 3 });
+  const property = fc.asyncProperty(fc.constantFrom(...FORMS), document, lates, async (lay, first, late) => {
+    const [quick, careful] = await bothWays(lay([first, ...PADDING, ...Array(10).fill(first), ...late]));
+    expect(quick).toBe(careful);
   });
-  await fc.assert(property, { seed: 6, numRuns: 60 });
+  await fc.assert(property, { seed: 6, numRuns: 40 });
+});
+
+test('a late number is read or refused as the parser would, whatever is declared', async () => {
+  const types = ['integer', 'short', 'long', 'double', 'decimal(10,2)', 'decimal(38,17)', 'string'];
+  const declared = fc.constantFrom('', ...types.map((type) => `output(a as ${type}), `));
+  const number = fc.constantFrom(...NUMBERS);
+  const property = fc.asyncProperty(declared, number, number, async (options, first, late) => {
+    const [quick, careful] = await bothWays(
+      [`{"a":${first}}`, ...PADDING, `{"a":${late}}\n`].join('\n'),
+      options,
+    );
+    expect(quick).toBe(careful);
+  });
+  await fc.assert(property, { seed: 7, numRuns: 60 });
+});
+
+test('a damaged file is read or refused as the parser would', async () => {
+  const end = Array(12).fill('{"a": [1.5, 20], "b": {"c": "x\\n"}, "é": null}');
+  const marks = fc.constantFrom('', ...',:[]{}"\\\n\r\t0.-e', '\\ud800', '/**/');
+  const damage = fc.tuple(fc.integer({ min: 1, max: 110 }), fc.nat(1), marks, fc.boolean());
+  const property = fc.asyncProperty(
+    fc.constantFrom(...FORMS),
+    damage,
+    async (lay, [back, cut, mark, ends]) => {
+      const text = lay([end[0], ...PADDING, ...end]);
+      const at = text.length - back;
+      const [quick, careful] = await bothWays(text.slice(0, at) + mark + (ends ? '' : text.slice(at + cut)));
+      expect(quick).toBe(careful);
+    },
+  );
+  await fc.assert(property, { seed: 8, numRuns: 80 });
+});
+
+test.each(['0.12345678901234567', '9.007199254740993', '9007199254740993', '1.2345678901234567e-1'])(
+  'a late %s among doubles keeps its digits',
+  async (late) => {
+    const text = ['{"a":1e2}', ...PADDING, `{"a":${late}}`, '{}'].join('\n');
+    const [quick] = await bothWays(text);
+    expect(quick).toContain(`"a":${late.replace('1.2345678901234567e-1', '0.12345678901234567')},`);
+  },
+);
+
+test('threads pass over no odd document, even where an inner object looks like one', async () => {
+  const usual = '{"a":1,"b":[{"a":2},{"a":3},{"a":4}],"c":"{\\"a\\":5},"}';
+  const shape = new Shape();
+  shape.add(parseValues(usual)[0]);
+  const { pattern } = naturalLayout(shape);
+  const places = fc.uniqueArray(fc.nat(2999), { maxLength: 3 });
+  const property = fc.asyncProperty(
+    places,
+    fc.integer({ min: 2, max: 4 }),
+    fc.boolean(),
+    async (odd, shares, isArray) => {
+      const documents = Array.from({ length: 3000 }, (_, at) => (odd.includes(at) ? `{"z":${at}}` : usual));
+      const { folder } = workspace({ in: isArray ? `[${documents}]` : documents.join('\n') });
+      const file = { path: join(folder, 'in'), form: isArray ? 'array' : 'lines', longest: 0 } as const;
+      const found = [];
+      for await (const each of oddDocuments(file, pattern, undefined, () => shares))
+        found.push(printJson(each));
+      expect(found.filter((text) => text !== usual)).toEqual(documents.filter((text) => text !== usual));
+      expect(found.length).toBeLessThan(12);
+    },
+  );
+  await fc.assert(property, { seed: 9, numRuns: 10 });
+});
+
+test('documents that strain a regular expression are still read', async () => {
+  const keys = Array.from({ length: 3000 }, (_, at) => [`key ${at}`, at % 2 ? null : 0.1 + 0.2]);
+  const wide = JSON.stringify({ o: Object.fromEntries(keys) });
+  const long = JSON.stringify({ l: Array(3e6).fill(1) });
+  const last = async (documents) =>
+    (
+      await table("source(path: 'in.json') ~> In\nIn select(mapColumn(z)) ~> Z", {
+        'in.json': documents.join('\n'),
+      })
+    ).rows.at(-1);
+  expect(await last([...Array(20).fill(wide), ...Array(12).fill(wide.replace(/}$/, ',"z":1}'))])).toEqual([
+    1,
+  ]);
+  expect(await last(['{"l":[1]}', ...PADDING, long, long, '{"z":2}'])).toEqual([2]);
 });

@@ -128,21 +128,18 @@ function fitted(shape: Shape, type: Type, path: string, rules: FitRules): Layout
   }
 }
 
-/** A nested column comes in its declared type. The source converts a plain one, from its own type or its text. */
+/**
+ * A nested column comes in its declared type, as do numbers that are known to fit. The source converts any other,
+ * from its own type or its text.
+ */
 export function declaredLayout(shape: Shape, { name, type }: StructField, rules: FitRules): Layout {
   if (isNested(type)) return fitted(shape, type, name, rules);
   const natural = naturalLayout(shape);
   const { numbers } = shape;
-  // Whoever declares a double has asked for the nearest one.
-  if (
-    type.kind === 'double' &&
-    isNumeric(natural.type) &&
-    numbers &&
-    (numbers.scale > 0 || natural.type.kind === 'double')
-  )
-    return nullable({ ...numberLayout(type, 0), pattern: ANY_DOUBLE });
-  if (isNumeric(natural.type) && isNumeric(type) && numbers?.isBentAs(type))
-    return numbers.decimal ? nullable(numberLayout(numbers.decimal, numbers.whole)) : textLayout(shape);
-  const isAlike = natural.type.kind === type.kind || (isNumeric(natural.type) && isNumeric(type));
-  return isAlike || type.kind === 'any' ? natural : textLayout(shape);
+  if (numbers === undefined || !isNumeric(natural.type) || !isNumeric(type))
+    return natural.type.kind === type.kind || type.kind === 'any' ? natural : textLayout(shape);
+  const pattern = scalarPattern(shape, type);
+  if (pattern !== undefined) return nullable({ ...numberLayout(type, 0), pattern });
+  if (!numbers.isBentAs(type)) return natural;
+  return numbers.decimal ? nullable(numberLayout(numbers.decimal, numbers.whole)) : textLayout(shape);
 }

@@ -87,7 +87,8 @@ export function numberLayout(type: Type, whole: number, asCosmos = false): Layou
   const pattern = numberPattern(type, whole);
   if (asCosmos && pattern === undefined && !(type.kind === 'decimal' && type.scale === 0))
     return { type: DOUBLE, pattern: ANY_DOUBLE, write: printJson };
-  return { type, pattern, write: (value) => `"${(value as JsonNumber).text}"` };
+  // The engine reads a bare -0 as the whole number, which has no sign.
+  return { type, pattern, write: (value) => `"${(value as JsonNumber).text.replace(/^-0$/, '0')}"` };
 }
 
 /**

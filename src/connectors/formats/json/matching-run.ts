@@ -34,11 +34,15 @@ function findRun(
   const bytes = Buffer.allocUnsafe(window);
   const runs = documents.map((document) => new RegExp(`(?:${document})*`, 'y'));
   const longFraction = documents[0]?.includes(mark) ? /\d[\d.]{16,}(?:[eE][+-]?\d+)?/g : undefined;
-  let [start, at] = [from, from];
-  while (at < to) {
+  let [start, at, isLast] = [from, from, false];
+  while (!isLast) {
     let text = bytes.toString('latin1', 0, read(descriptor, bytes, 0, Math.min(window, to - at), at));
+    isLast = text.length < window;
     if (seeks && at === from) {
-      const first = new RegExp(documents.at(-1) as string).exec(text);
+      const first = documents.reduce<RegExpExecArray | null>(
+        (found, each) => found ?? RegExp(`(?=\\{)${each}`).exec(text),
+        null,
+      );
       if (first === null) break;
       at = start = from + first.index + first[0].length;
       continue;
@@ -67,11 +71,14 @@ export function runEnd(search: Search): number {
 const THREAD = `const { parentPort, workerData: [search, mark] } = require('node:worker_threads');
 parentPort.postMessage((${findRun})(search, true, mark, require('node:fs').readSync, ${digitsOf}));`;
 
-/** Has a thread find the first run in a search. One that fails finds nothing, which only costs time. */
-export function runInThread(search: Search): {
+export interface Thread {
+  /** A thread that fails finds nothing, which only costs time. */
   readonly run: Promise<Run | undefined>;
   stop(): Promise<unknown>;
-} {
+}
+
+/** Has a thread find the first run in a search. */
+export function runInThread(search: Search): Thread {
   const thread = new Worker(THREAD, { eval: true, execArgv: [], workerData: [search, UNROUNDED] });
   return {
     run: new Promise((resolve) => thread.on('message', resolve).on('error', () => resolve(undefined))),
