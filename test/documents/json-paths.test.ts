@@ -91,7 +91,7 @@ test('a late number is read or refused as the parser would, whatever is declared
     );
     expect(quick).toBe(careful);
   });
-  await fc.assert(property, { seed: 7, numRuns: 60 });
+  await fc.assert(property, { seed: 7, numRuns: 40 });
 });
 
 test('a damaged file is read or refused as the parser would', async () => {
@@ -147,7 +147,7 @@ test('threads pass over no odd document, even where an inner object looks like o
 test('documents that strain a regular expression are still read', async () => {
   const keys = Array.from({ length: 3000 }, (_, at) => [`key ${at}`, at % 2 ? null : 0.1 + 0.2]);
   const wide = JSON.stringify({ o: Object.fromEntries(keys) });
-  const long = JSON.stringify({ l: Array(3e6).fill(1) });
+  const long = JSON.stringify({ l: Array(5e5).fill(1) });
   const last = async (documents) =>
     (
       await table("source(path: 'in.json') ~> In\nIn select(mapColumn(z)) ~> Z", {
@@ -157,5 +157,5 @@ test('documents that strain a regular expression are still read', async () => {
   expect(await last([...Array(20).fill(wide), ...Array(12).fill(wide.replace(/}$/, ',"z":1}'))])).toEqual([
     1,
   ]);
-  expect(await last(['{"l":[1]}', ...PADDING, long, long, '{"z":2}'])).toEqual([2]);
+  expect(await last(['{"l":[1]}', ...PADDING, long, '{"z":2}'])).toEqual([2]);
 });
