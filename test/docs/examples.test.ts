@@ -75,6 +75,14 @@ test.each(WRITTEN.filter((page) => readPage(page).blocks.length > 0))(
   },
 );
 
+test('the calls that sentences show are sound', async () => {
+  const calls = ['docs/expressions.md', 'docs/formats.md', 'docs/script.md', 'docs/coming-from-datastage.md']
+    .flatMap((page) => readPage(page).spans)
+    .filter((span) => /^\w+\([^…]+\)$/.test(span) && !/^(decimal|each)\(/.test(span));
+  expect(calls.length).toBeGreaterThan(5);
+  for (const call of calls) await checkExpression(call);
+});
+
 test('the values that sentences give are right', async () => {
   const claims = WRITTEN.flatMap((page) => [
     ...readPage(page).prose.matchAll(/`(\w+\([^`]*\)|\d+ [-+*/] \d+)` is `?(-?\d+(?:\.\d+)?|null)\b/g),
