@@ -86,6 +86,10 @@ const GRAMMAR: Record<string, [leaves: string[], calls: string[]]> = {
       "toString(D, 'dd/MM/yy')",
       "regexReplace(S, `[a-c]+`, '<$0>')",
       'md5(S, I, F)',
+      'normalize(S)',
+      "escape(S, 'json')",
+      "toString(F, '0.0%', 'de')",
+      'toString(array(F, F))',
       'coalesce(S, S)',
       'at(A, I)',
     ],
@@ -197,6 +201,9 @@ const step = fc.oneof(
   fc
     .tuple(key, fc.constantFrom('first', 'last'))
     .map(([by, keep]) => `$ dedupe(by(${by}, j), keep: '${keep}') ~> @`),
+  fc
+    .tuple(key, fc.constantFrom('hash', 'roundRobin', 'dynamicRange'))
+    .map(([by, kind]) => `$ filter(true(), partitionBy('${kind}', 3, ${by})) ~> @`),
   fc.constant('$, S0 union(byName: true) ~> @'),
   fc.constant('$ keyGenerate(output(id as integer)) ~> @'),
   fc.constant("$ derive(t = unfold(split(s, 'a'))) ~> @"),

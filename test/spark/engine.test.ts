@@ -81,7 +81,7 @@ test('passes on a broadcast hint', async () => {
 
 test('profiles a join as DuckDB does', async () => {
   const script = "source(path: 'a.csv') ~> A\nsource(path: 'b.csv') ~> B\nA, B join(using(k)) ~> J";
-  const { folder } = workspace({ 'a.csv': 'k,x\na,1\nB,2\n,3\n', 'b.csv': 'k,y\na,1\nb,2\n' });
+  const { folder } = workspace({ 'a.csv': 'k,x\na,1\nB,2\n,3\ná,4\n', 'b.csv': 'k,y\na,1\nb,2\n' });
   const [local, cluster] = await Promise.all(
     (['duckdb', 'spark'] as const).map((engine) =>
       profileStep({ script, folder }, 'J', { session: flows.session(), engine }),

@@ -1,5 +1,4 @@
 import { stepKey } from '../../compile/step-order.ts';
-import { EngineError } from '../../engines/engine.ts';
 import { type Column, type Expr, replaceNodes } from '../../expressions/expr.ts';
 import { asEquality } from '../../expressions/logic.ts';
 import { join } from '../../plan/build.ts';
@@ -89,12 +88,6 @@ async function recoveries(
   });
 }
 
-/** Spark cannot take accents off, so there the causes that need that go untried. */
-function noneIfUnsupported(error: unknown): [] {
-  if (error instanceof EngineError && error.kind === 'unsupported') return [];
-  throw error;
-}
-
 /** Why keys miss: each cause that recovers rows, with the condition that takes it away. */
 export async function findFixes(
   found: StepProbe,
@@ -124,9 +117,8 @@ export async function findFixes(
           ...recovery,
         }));
       // The last cause takes in all the others, so where it finds nothing they need not be tried.
-      const [atMost] = await tried(-1).catch(noneIfUnsupported);
-      if (atMost !== undefined) return atMost.recovers ? [...(await tried(0, -1)), atMost] : [];
-      return (await Promise.all(CAUSES.map((_, at) => tried(at, at + 1).catch(noneIfUnsupported)))).flat();
+      const [atMost] = await tried(-1);
+      return atMost?.recovers ? [...(await tried(0, -1)), atMost] : [];
     },
   );
   return fixes
