@@ -7,7 +7,7 @@ import { type Output, unnamed } from '../plan/output.ts';
 import type { NewColumn, Relation } from '../plan/relation.ts';
 
 /** A relation with the columns that were just added to it. */
-export interface Extended {
+interface Extended {
   readonly plan: Relation;
   readonly columns: readonly Column[];
 }

@@ -64,7 +64,7 @@ export type Settings<Declared extends Fields> = {
 export type Evaluate = (json: FactoryValue) => FactoryValue;
 
 /** An activity or a trigger, as its file holds it. */
-export interface Holder {
+interface Holder {
   readonly json: JsonObject;
   readonly path: JsonPath;
 }

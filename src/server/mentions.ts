@@ -29,7 +29,7 @@ export interface Mentioned {
 }
 
 /** A file that names it. */
-export interface User {
+interface User {
   readonly path: string;
   /** The file's text, with another name in each of those places. */
   renamed(name: string): string;

@@ -16,7 +16,7 @@ export interface StudioOptions extends SessionOptions {
   readonly env?: string | undefined;
 }
 
-export interface Studio {
+interface Studio {
   /** The page's address, with the token that it needs. */
   readonly url: string;
   /** Stops the work in hand, and waits for it to clear up. */

@@ -5,7 +5,7 @@ import { ask, type CallName, type InputOf, type OutputOf } from './client.ts';
 /** Slower questions wait this long, so that the preview gets the engine first. */
 export const AFTER_PREVIEW = 250;
 
-export interface Answer<Output> {
+interface Answer<Output> {
   /** The last answer stays while the next is on its way, so that nothing flickers. */
   readonly data: Output | undefined;
   readonly failure: Failure | undefined;

@@ -1,7 +1,7 @@
 import { createContext, useContext } from 'react';
 import type { Spot } from '../flow/flow-actions.ts';
 
-export interface CanvasActions {
+interface CanvasActions {
   add(spot: Spot): void;
   /** The step that something is being dragged over. */
   readonly hovered: string | undefined;

@@ -17,7 +17,7 @@ export type Place =
   | { readonly dataset: string }
   | { readonly name: string; readonly options: Readonly<Record<string, string | undefined>> };
 
-export interface NewStep {
+interface NewStep {
   readonly kind: string;
   readonly inputs: readonly string[];
   /** These read the new step in place of its first input. */

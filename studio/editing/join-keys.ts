@@ -25,7 +25,7 @@ export function isMatching(node: Node): boolean {
   return node.kind !== 'option' && !['asc', 'desc', 'partitionBy'].some((clause) => isCall(node, clause));
 }
 
-export function columnNamed({ columns }: Side, name: string): ColumnOutline | undefined {
+function columnNamed({ columns }: Side, name: string): ColumnOutline | undefined {
   return columns.find((column) => isNamed({ text: column.name }, name));
 }
 
@@ -67,7 +67,7 @@ export function keyPairs({ args }: Statement, sides: Sides): KeyPair[] | undefin
 }
 
 /** How a condition spells a column of one side. */
-export function keyText({ name, reference }: ColumnOutline, side: Side, other: Side): string {
+function keyText({ name, reference }: ColumnOutline, side: Side, other: Side): string {
   const isClear = columnNamed(other, name) === undefined || /^[^{]+@|\}@/.test(reference);
   return isClear ? reference : `${streamText(side.stream)}@${reference}`;
 }

@@ -1,6 +1,6 @@
-export type Family = 'data' | 'combine' | 'columns' | 'rows' | 'group' | 'other';
+type Family = 'data' | 'combine' | 'columns' | 'rows' | 'group' | 'other';
 
-export interface StepKind {
+interface StepKind {
   readonly title: string;
   readonly family: Family;
   /** Other words that people look for it by. */

@@ -14,7 +14,7 @@ import {
 } from '../editing/history.ts';
 import { notify } from '../state/studio.ts';
 
-export interface FlowState {
+interface FlowState {
   readonly opened: OpenedFlow;
   readonly history: History;
   readonly saved: { readonly script: string; readonly version: string };

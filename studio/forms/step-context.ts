@@ -39,7 +39,7 @@ export function useOption(
   ];
 }
 
-export interface Arguments {
+interface Arguments {
   readonly items: readonly Item[];
   /** The edit that puts `texts` in place of one item, or after the last. */
   splicing(at: number, texts: readonly string[]): (script: string) => string;

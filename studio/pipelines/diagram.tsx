@@ -15,7 +15,7 @@ import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { curveThrough, layOut, NODE_SIZE, type Point } from '../editing/layout.ts';
 
-export type Box = {
+type Box = {
   readonly name: string;
   readonly icon: ReactNode;
   readonly summary: string;
@@ -23,7 +23,7 @@ export type Box = {
   readonly status?: string | undefined;
 };
 
-export interface Arrow {
+interface Arrow {
   readonly from: string;
   readonly to: string;
   readonly label?: string | undefined;

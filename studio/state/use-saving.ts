@@ -4,7 +4,7 @@ import type { Failure } from '../../src/server/call.ts';
 import { ask } from '../api/client.ts';
 import { markUnsaved, notify, refreshProject, useStudio } from './studio.ts';
 
-export interface SavedFile<Opened> {
+interface SavedFile<Opened> {
   readonly file: string;
   /** The version on disk that the edits build on. */
   readonly version: string;

@@ -17,7 +17,7 @@ export interface Test extends Omit<Comparison, 'value'> {
   readonly constant: Expr;
 }
 
-export interface TableDemand extends Omit<Demand, 'filters'> {
+interface TableDemand extends Omit<Demand, 'filters'> {
   readonly tests: readonly Test[];
   /** The plan wants only its first rows, and the table's first rows give some of them. */
   readonly streams: boolean;

@@ -3,7 +3,7 @@ import { isCall, type Node, type Statement } from '../../script/syntax.ts';
 import type { JoinPlan } from '../../steps/support/flow-context.ts';
 
 /** One of the parts that a condition joins with `&&`, as script text. */
-export type ConditionPart =
+type ConditionPart =
   { readonly text: string } | { readonly a: string; readonly operator: string; readonly b: string };
 
 const EQUALITIES = ['==', '===', '<=>'];

@@ -9,7 +9,7 @@ import { didYouMean } from '../../script/suggest.ts';
 import type { Findings } from './findings.ts';
 
 /** The names that expressions may use. */
-export interface Names {
+interface Names {
   readonly parameter: readonly string[];
   readonly global: readonly string[];
   readonly variable: readonly string[];

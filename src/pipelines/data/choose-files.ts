@@ -9,7 +9,7 @@ import { recordOf } from '../fields.ts';
 import { type FilePlace, inside } from './datasets.ts';
 import type { FileAccess, FoundFile } from './file-access.ts';
 
-export interface ChosenFiles {
+interface ChosenFiles {
   /** The folder whose hierarchy a copy keeps. */
   readonly top: string;
   /** Undefined where the file or folder that is named does not exist. */

@@ -41,7 +41,7 @@ export interface SourceFiles {
 }
 
 /** What a Copy or a Lookup reads. */
-export interface RowSource {
+interface RowSource {
   readonly dataset: Reference;
   /** ADF's `source`. */
   readonly source: FactoryObject;

@@ -17,7 +17,7 @@ export interface Publication extends Version {
   readonly changes: readonly Change[];
 }
 
-export interface PublishOptions extends InProject, InSession {
+interface PublishOptions extends InProject, InSession {
   /** Stands in for the clock. */
   readonly now?: Date | undefined;
 }

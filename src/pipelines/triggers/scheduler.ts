@@ -23,7 +23,7 @@ export type SchedulerEvent =
   | { readonly kind: 'waiting'; readonly message: string }
   | { readonly kind: 'fault'; readonly message: string };
 
-export interface SchedulerOptions extends Pick<Job, 'home' | 'env' | 'memory'> {
+interface SchedulerOptions extends Pick<Job, 'home' | 'env' | 'memory'> {
   readonly maxRuns: number;
   /** Settles once the job's process has gone. */
   launch(job: Job): Promise<void>;

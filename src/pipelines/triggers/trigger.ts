@@ -108,7 +108,7 @@ export function triggerForms(): Form[] {
   ];
 }
 
-export interface Target {
+interface Target {
   readonly pipeline: string;
   readonly parameters: JsonObject;
   readonly path: JsonPath;

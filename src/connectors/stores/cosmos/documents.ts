@@ -18,7 +18,7 @@ const SYSTEM_FIELDS = [
 /** A double holds any number of up to 15 digits. */
 const LONG_NUMBER = /[\d.]{16}/;
 
-export type Document = Record<string, unknown> & { id?: string };
+type Document = Record<string, unknown> & { id?: string };
 
 export function withoutSystemFields(item: object): Document {
   return Object.fromEntries(Object.entries(item).filter(([name]) => !SYSTEM_FIELDS.includes(name)));

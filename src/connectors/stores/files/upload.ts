@@ -9,7 +9,7 @@ import type { Mirror } from './mirror.ts';
 const MOST_NAMED = 5;
 
 /** The sinks of a run that write to one store. Their paths are the mirror's. */
-export interface Shipment {
+interface Shipment {
   readonly steps: readonly string[];
   /** In the order of their sinks. */
   readonly files: readonly StagedFile[];

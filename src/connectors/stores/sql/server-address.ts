@@ -9,7 +9,7 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
 /** PostgreSQL's own `require` verifies nothing, which is not what most who write it want. */
 const MODES = ['verify-full', 'require', 'no-verify', 'disable'];
 
-export interface ServerAddress {
+interface ServerAddress {
   readonly host: string;
   readonly port: number;
   readonly user: string;

@@ -6,7 +6,7 @@ import type { Link } from './link.ts';
 
 const PART = /\[((?:[^\]]|\]\])*)\]|"([^"]*)"|`([^`]*)`|([^.]+)/g;
 
-export interface StatedName {
+interface StatedName {
   readonly schemaName?: string | undefined;
   readonly tableName?: string | undefined;
 }
