@@ -96,13 +96,12 @@ export function planStatements(
   const print = (
     root: Relation,
     last: (table: string, printer: SparkPrinter) => string,
-    isSorted = false,
   ): Pick<Statement, 'sql' | 'parts' | 'readsOnce'> => {
     const printer = new SparkPrinter(ready, order);
     const sql = printer
       .print(root)
       .replace(/SELECT \* FROM (\w+)$/, (_, table: string) => last(table, printer));
-    const scans = scansReadOnce(root, !isSorted, (node) => written.has(node));
+    const scans = scansReadOnce(root, true, (node) => written.has(node));
     return { sql, parts: printer.parts, readsOnce: new Set(scans.map((scan) => viewOf(scan).name)) };
   };
   const select = (
@@ -138,7 +137,7 @@ export function planStatements(
     const isInOrder = places.length === 0 || isAsRead(input, stored);
     const last = (table: string, { expressions }: SparkPrinter): string =>
       printWritten({ table, keys, isInOrder }, columns, direct, (value) => expressions.print(value));
-    statements.push({ ...print(input, last, !isInOrder && direct.gives !== 'one'), step, output });
+    statements.push({ ...print(input, last), step, output });
   }
   return statements;
 }

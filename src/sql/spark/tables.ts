@@ -116,7 +116,7 @@ function keepsSpaces(value: string, type: Type, depth = 0): string[] {
     );
   const pattern = string('\\A[\\[{][nul,]*+\\s[\\snul,]*+[\\]}]\\z');
   return type.kind === 'string'
-    ? [`(${value} >= '[' AND left(${value}, 1) IN ('[', '{') AND ${value} RLIKE ${pattern})`]
+    ? [`((startswith(${value}, '{') OR startswith(${value}, '[')) AND ${value} RLIKE ${pattern})`]
     : [];
 }
 

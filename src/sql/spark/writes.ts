@@ -138,8 +138,11 @@ export interface WrittenRows {
 /** The rows in the order of the tasks that write them. Only the last stage of `one` file is a single task. */
 function arranged({ table, keys, isInOrder }: WrittenRows, { format, gives }: ClusterWrite): string {
   const order = orderList(keys);
-  if (gives !== 'one')
-    return isInOrder || keys.length === 0 ? table : `(SELECT * FROM ${table} ORDER BY ${order})`;
+  const last = keys.at(-1)?.column;
+  if (gives !== 'one' && (isInOrder || last === undefined)) return table;
+  // A sort runs its input's last stage twice, to sample it. After a shuffle, that stage only reads.
+  if (gives !== 'one' && last)
+    return `(SELECT * FROM (SELECT /*+ REBALANCE(${columnName(last)}) */ * FROM ${table}) ORDER BY ${order})`;
   if (isArray(format))
     return `(SELECT *, lead(false, 1, true) OVER (ORDER BY ${order || 'NULL'}) AS is_last FROM ${table})`;
   return `(SELECT * FROM (SELECT /*+ REPARTITION(1) */ * FROM ${table})${order && ` SORT BY ${order}`})`;
