@@ -16,6 +16,9 @@ const FILTER =
   "In filter(quantity > 5 && status != 'open') ~> F\nF derive(total = amount * quantity) ~> Result";
 const FILTER_SQL = "*, amount * quantity AS total FROM orders WHERE quantity > 5 AND status <> 'open'";
 
+const JSON_COLUMNS =
+  'order_id as long, customer_id as long, product_id as long, ordered as string, quantity as integer, amount as decimal(10,2), status as string';
+
 function ordersSchema(text: string): string {
   return `order_id ${text}, customer_id ${text}, product_id ${text}, ordered STRING, quantity INT, amount DECIMAL(10,2), status STRING`;
 }
@@ -28,6 +31,8 @@ interface Job {
   readonly writes: 'parquet' | 'csv' | 'jsonl';
   /** It keeps the order of the rows where Weir does. Parts of text are joined afterwards, and Parquet is one part. */
   readonly sql: string;
+  /** Neither side is told the types of the text. */
+  readonly findsTypes?: boolean;
 }
 
 const JOBS: readonly Job[] = [
@@ -74,7 +79,15 @@ const JOBS: readonly Job[] = [
     sql: `SELECT ${FILTER_SQL}`,
   },
   {
-    name: 'JSON lines to JSON lines',
+    name: 'JSON lines, types stated',
+    steps: `source(output(${JSON_COLUMNS}), path: 'orders.jsonl') ~> In\n${FILTER}`,
+    reads: 'jsonl',
+    writes: 'jsonl',
+    sql: `SELECT ${FILTER_SQL}`,
+  },
+  {
+    name: 'JSON lines, types found',
+    findsTypes: true,
     steps: `source(path: 'orders.jsonl') ~> In\n${FILTER}`,
     reads: 'jsonl',
     writes: 'jsonl',
@@ -82,14 +95,16 @@ const JOBS: readonly Job[] = [
   },
 ];
 
-function plainJob({ sql, reads, writes }: Job, folder: string): PlainJob {
+function plainJob({ sql, reads, writes, findsTypes }: Job, folder: string): PlainJob {
   const formatOf = (extension: Job['reads']): PlainJob['format'] =>
     extension === 'jsonl' ? 'json' : extension;
   const view = (name: string, extension: Job['reads']): View => ({
     name,
     format: formatOf(extension),
     urls: [`file://${folder}/${name}.${extension}`],
-    schema: { parquet: undefined, csv: ordersSchema('STRING'), jsonl: ordersSchema('BIGINT') }[extension],
+    schema: findsTypes
+      ? undefined
+      : { parquet: undefined, csv: ordersSchema('STRING'), jsonl: ordersSchema('BIGINT') }[extension],
     options: { header: 'true' },
   });
   const views = [view('orders', reads), ...(sql.includes('customers') ? [view('customers', 'parquet')] : [])];

@@ -16,11 +16,11 @@ async function onBoth(script: string, files: Files) {
     const contents = [];
     for (const name of run.list('out')) {
       const path = run.path(`out/${name}`);
-      const ask = (sql: string) => flows.session().engine.query(`${sql} FROM ${string(path)}`);
+      const ask = (sql: string) => flows.session().engine.query(`${sql} FROM ${string(path)} AS t`);
       const bytes = readFileSync(path);
       contents.push(
         name.endsWith('.parquet')
-          ? [await ask('DESCRIBE'), await ask('SELECT md5(list(row(*COLUMNS(*)))::VARCHAR)')]
+          ? [await ask('DESCRIBE'), await ask('SELECT md5(list(t ORDER BY file_row_number)::VARCHAR)')]
           : (name.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString(),
       );
     }
@@ -82,6 +82,14 @@ test.each([
 ])('joins the work of several tasks in the order %s (%#)', async (_, step, files, name) => {
   const script = `source(path: 'in/*.csv') ~> In\nIn ${step} ~> D\nD sink(path: 'out/${name}') ~> Out`;
   expect((await onBoth(script, files)).local).toEqual([]);
+});
+
+test('tells files of one name apart, with or without a header', async () => {
+  const files = { 'in/10/a b.csv': 'x,y\n3,c\n', 'in/2/a b.csv': 'x,y\n1,aaaa\n\n2,b\n' };
+  const script = `source(path: 'in/*/*.csv') ~> A\nA sink(path: 'out/a.csv') ~> OutA
+    source(path: 'in/*/*.csv', columnNamesAsHeader: false) ~> B\nB sink(path: 'out/b.csv') ~> OutB`;
+  const { local, read } = await onBoth(script, files);
+  expect([local, read('out/a.csv')]).toEqual([[], 'x,y\n1,aaaa\n2,b\n3,c\n']);
 });
 
 test('gives a folder parts, in order, each with the header', async () => {

@@ -128,22 +128,28 @@ function typedField(table: TypedTable, field: number, type: Type): string {
   return `CAST(${value} AS ${typeName(type)})`;
 }
 
-/** What follows a URL's scheme and host, which Spark may fill in or respell. */
-const BEFORE_PATH = '^[^/]*(//[^/]*)?';
-
-/** The place, from 1, of a row's file among those of the view. */
-function fileNumber({ urls }: View): string {
-  if (urls.length === 1) return '1';
-  const paths = urls.map((url) => string(url.replace(new RegExp(BEFORE_PATH), '')));
-  const own = `url_decode(replace(regexp_replace(weir_file, ${string(BEFORE_PATH)}, ''), '+', '%2B'))`;
-  const found = `nullif(int(array_position(array(${paths.join(', ')}), ${own})), 0)`;
-  return `coalesce(${found}, raise_error(${string(UNTIDY)}))`;
+/**
+ * The view with `weir_number`, the place from 1 of each row's file. Spark may respell the start of a URL, so a file is
+ * known by as few of its last names as tell it from the others.
+ */
+function withFileNumbers({ name, urls }: View): string {
+  const endsOf = (depth: number): string[] =>
+    urls.map((url) => url.replaceAll(' ', '%20').split('/').slice(-depth).join('/'));
+  let depth = 1;
+  while (new Set(endsOf(depth)).size < new Set(urls).size) depth++;
+  const files = `VALUES ${endsOf(depth)
+    .map((end, at) => `(${string(end)}, ${at + 1})`)
+    .join(', ')}`;
+  const joined = `${name} LEFT JOIN (${files}) AS files(weir_end, weir_place) ON substring_index(weir_file, '/', -${depth}) = weir_end`;
+  return `(SELECT /*+ BROADCAST(files) */ *, coalesce(weir_place, raise_error(${string(UNTIDY)})) AS weir_number FROM ${joined})`;
 }
 
 /** `order` has the columns for a row's file, block and place, where the order is seen. */
 export function printScan(node: RelationOf<'scan'>, view: View, order: readonly SortKey[]): string {
   const table = node.table as DelimitedTable | TypedTable;
-  const file = fileNumber(view);
+  const isNumbered =
+    view.urls.length > 1 && (order.length > 0 || node.fields.some(({ field }) => field === 'file'));
+  const [from, file] = isNumbered ? [withFileNumbers(view), 'weir_number'] : [view.name, '1'];
   // Spark gives the blocks of one file to its tasks in their order, and a constant costs a sort nothing.
   const block = view.urls.length === 1 || table.format === 'parquet' ? '0L' : 'weir_block';
   const places = [
@@ -165,10 +171,10 @@ export function printScan(node: RelationOf<'scan'>, view: View, order: readonly 
       ],
     ];
   });
-  if (table.format !== 'delimited') return `${selectList(node, [...values, ...extras])} FROM ${view.name}`;
+  if (table.format !== 'delimited') return `${selectList(node, [...values, ...extras])} FROM ${from}`;
   const carried =
     extras.length === 0
       ? ''
       : selectList({ columns: extras.map(([column]) => column) }, extras).replace('SELECT', ',');
-  return `${selectList(node, values)} FROM ${delimitedRows(table, view.name, carried)}`;
+  return `${selectList(node, values)} FROM ${delimitedRows(table, from, carried)}`;
 }

@@ -66,6 +66,21 @@ export function fileStoreContract(
       expect(readFileSync(space.path('back')).equals(readFileSync(space.path('sent')))).toBe(true);
     });
 
+    test('reads a piece of a file, copies it, and deletes a folder with nothing beside it', async () => {
+      const { container, store, contents } = await lake({
+        '.in/a/b': 'abcdef',
+        '.in/c': '',
+        '.into': 'kept',
+      });
+      const [file] = await store.list(`${container}/.in/a/`);
+      expect([file.bytes, (await store.find(file.path)).bytes]).toEqual([6, 6]);
+      expect(String(await store.inPlace.read(file, 1, 3))).toBe('bc');
+      await store.inPlace.copy(file, `${container}/copy`);
+      await store.inPlace.deleteFolder(`${container}/.in`);
+      await expect(store.inPlace.copy(file, `${container}/again`)).rejects.toThrow(/^cannot write lake/);
+      expect(await contents()).toEqual({ '.into': 'kept', copy: 'abcdef' });
+    });
+
     test('neither reads, deletes nor moves a file that has changed since it was seen', async () => {
       const { container, store, contents } = await lake({ a: 'old' });
       const [seen] = await store.list(`${container}/`);
