@@ -1,4 +1,5 @@
 import { Argument, Command } from 'commander';
+import { features } from './suites/features.ts';
 import { functions } from './suites/functions.ts';
 import { insight } from './suites/insight.ts';
 import { longFlows } from './suites/long-flows.ts';
@@ -19,6 +20,7 @@ const SUITES: Readonly<Record<string, Suite>> = {
   functions,
   'long-flows': longFlows,
   insight,
+  features,
   studio,
   memory,
   postgres,

@@ -27,11 +27,23 @@ interface Launch {
   probe(): Promise<unknown>;
 }
 
-/** Runs a server for the tests of one file or suite, and gives its first port. */
-function useProcess(portCount: number, launch: (ports: number[], folder: string) => Launch) {
+/** When a server starts and stops: by default, around the tests of one file or suite. */
+export interface Lifetime {
+  beforeAll(start: () => Promise<void>): void;
+  afterAll(stop: () => Promise<void>): void;
+}
+
+const SUITE: Lifetime = { beforeAll, afterAll };
+
+/** Runs a server, and gives its first port. */
+function useProcess(
+  lifetime: Lifetime,
+  portCount: number,
+  launch: (ports: number[], folder: string) => Launch,
+) {
   let ports: number[] = [];
   let stop = async () => {};
-  beforeAll(async () => {
+  lifetime.beforeAll(async () => {
     ports = await freePorts(portCount);
     const folder = mkdtempSync(join(tmpdir(), 'server-'));
     const { command, args, env, probe } = launch(ports, folder);
@@ -55,14 +67,14 @@ function useProcess(portCount: number, launch: (ports: number[], folder: string)
       await sleep(200);
     }
   });
-  afterAll(() => stop());
+  lifetime.afterAll(() => stop());
   return () => ports[0];
 }
 
-export function useAzurite() {
+export function useAzurite(lifetime = SUITE) {
   const settings = (port: number, key = KEY) =>
     `DefaultEndpointsProtocol=http;AccountName=tests;AccountKey=${key};BlobEndpoint=http://${HOST}:${port}/tests`;
-  const port = useProcess(1, ([own]) => ({
+  const port = useProcess(lifetime, 1, ([own]) => ({
     command: process.execPath,
     args: [
       join(EMULATORS, 'azurite/dist/src/blob/main.js'),
@@ -88,7 +100,7 @@ export function useAzurite() {
   };
 }
 
-export function useSeaweed() {
+export function useSeaweed(lifetime = SUITE) {
   const bucket = async (at: number, files: Record<string, string | Uint8Array>) => {
     const client = new S3Client({
       endpoint: `http://${HOST}:${at}`,
@@ -104,7 +116,7 @@ export function useSeaweed() {
     client.destroy();
     return Bucket;
   };
-  const port = useProcess(8, (ports, folder) => {
+  const port = useProcess(lifetime, 8, (ports, folder) => {
     const identity = {
       name: 'tests',
       credentials: [{ accessKey: 'tests', secretKey: KEY }],
@@ -136,8 +148,8 @@ export function useSeaweed() {
   };
 }
 
-export function useCosmos() {
-  const port = useProcess(1, ([own]) => ({
+export function useCosmos(lifetime = SUITE) {
+  const port = useProcess(lifetime, 1, ([own]) => ({
     command: process.execPath,
     args: [
       join(EMULATORS, '@vercel/cosmosdb-server/lib/cli.js'),
