@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path/posix';
 import { XMLParser } from 'fast-xml-parser';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { readSheet } from 'read-excel-file/node';
@@ -35,7 +36,8 @@ function unreadable({ name }: SourceFile, cause: unknown): WeirError {
   });
 }
 
-function unpack(bytes: Buffer, file: SourceFile): Entries {
+/** The parts that all sheets share, and the sheet whose part has this file name. */
+function unpack(bytes: Buffer, file: SourceFile, sheetPart?: string): Entries {
   if (bytes.toString('hex', 0, 4) === COMPOUND_FILE)
     throw new WeirError('unsupported', `${file.name} is an old .xls workbook, or has a password`, {
       hint: 'save it as .xlsx, without a password',
@@ -49,7 +51,7 @@ function unpack(bytes: Buffer, file: SourceFile): Entries {
         throw new WeirError('limit', `${file.name} unpacks to more than ${MAX_UNPACKED_MB} MB`, {
           hint: 'save the sheet as CSV',
         });
-      return isWanted;
+      return isWanted && (!SHEET_ENTRY.test(name) || basename(name) === sheetPart);
     },
   });
 }
@@ -90,19 +92,28 @@ export async function openWorkbook(file: SourceFile): Promise<Workbook> {
   };
   try {
     const entries = unpack(bytes, file);
-    const { workbook } = new XMLParser({
+    const parser = new XMLParser({
       ignoreAttributes: false,
       attributeNamePrefix: '',
       removeNSPrefix: true,
       trimValues: false,
       htmlEntities: true,
-      isArray: (name) => name === 'sheet',
-    }).parse(strFromU8(entries['xl/workbook.xml'] ?? new Uint8Array()));
-    const sheets: { name: string; state?: string }[] = workbook.sheets.sheet;
+      isArray: (name) => name === 'sheet' || name === 'Relationship',
+    });
+    const [{ workbook }, { Relationships }] = ['xl/workbook.xml', 'xl/_rels/workbook.xml.rels'].map((name) =>
+      parser.parse(strFromU8(entries[name] ?? new Uint8Array())),
+    );
     const is1904 = /^(1|true)$/.test(workbook.workbookPr?.date1904);
+    const links: { Id: string; Target: string }[] = Relationships.Relationship;
+    const sheets: { name: string; id: string; state?: string }[] = workbook.sheets.sheet;
+    const read = async (sheet: string): Promise<(Cell | null)[][]> => {
+      const id = sheets.find(({ name }) => name === sheet)?.id;
+      const part = basename(links.find(({ Id }) => Id === id)?.Target ?? '');
+      return cellsOf(unpack(bytes, file, part), sheet, is1904);
+    };
     return {
       sheets: sheets.map(({ name, state = 'visible' }) => ({ name, isHidden: state !== 'visible' })),
-      cellsOf: (sheet) => cellsOf(entries, sheet, is1904).catch(explain),
+      cellsOf: (sheet) => read(sheet).catch(explain),
     };
   } catch (error) {
     return explain(error);
