@@ -1,3 +1,4 @@
+import { inParallel } from '../connectors/stores/remote/in-parallel.ts';
 import { type Diagnostic, FlowFailure, UsageError, WeirError } from '../errors.ts';
 import { definitionOf } from '../project/definition.ts';
 import { type FoundFlow, findFlows } from '../project/find-flows.ts';
@@ -7,6 +8,9 @@ import { placeIn } from '../script/script-text.ts';
 import { checkDefinition, type FlowCheck, libraryCheck } from './check-flow.ts';
 import type { FlowOptions } from './flow-options.ts';
 import { inSession } from './session.ts';
+
+/** The engine binds each flow on one core, while this thread compiles the next. */
+const FLOWS_AT_ONCE = 4;
 
 export interface PathCheck {
   readonly flows: readonly FlowCheck[];
@@ -51,7 +55,10 @@ export async function checkPath(path: string, options: FlowOptions = {}): Promis
     diagnostics === undefined ? [] : [{ name: SETTINGS_FILE, kind: 'settings', diagnostics, needs: [] }],
   );
   return inSession(options, async (session) => {
-    for (const each of found) flows.push(await checkFound(each, { ...options, session }));
-    return { flows };
+    const checks: FlowCheck[] = [];
+    await inParallel(found.entries(), FLOWS_AT_ONCE, async ([at, each]) => {
+      checks[at] = await checkFound(each, { ...options, session });
+    });
+    return { flows: [...flows, ...checks] };
   });
 }
