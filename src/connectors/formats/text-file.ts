@@ -1,14 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
+import { closeSync, createReadStream, openSync, readFileSync, readSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { WeirError } from '../../errors.ts';
 import type { ReadContext, SourceFile } from './format-reader.ts';
 
 interface TextOptions {
   readonly encodingName?: string | undefined;
 }
+
+/** A stream would take such a file in one chunk, at several times the cost. */
+const SMALL_BYTES = 64 << 10;
 
 export const LINE_END = /\r\n|\r|\n/g;
 
@@ -43,7 +47,12 @@ export function isPlainUtf8(file: SourceFile, options: TextOptions): boolean {
 }
 
 async function* bytesOf(file: SourceFile): AsyncGenerator<Buffer> {
-  if (!isGzip(firstBytes(file))) return yield* createReadStream(file.path);
+  if (!isGzip(firstBytes(file))) {
+    if (file.bytes > SMALL_BYTES) return yield* createReadStream(file.path);
+    // Among thousands of files, other work and Ctrl-C still get their turns.
+    await setImmediate();
+    return yield readFileSync(file.path);
+  }
   const { createGunzip } = await import('node:zlib');
   try {
     yield* pipeline(createReadStream(file.path), createGunzip(), () => {});
