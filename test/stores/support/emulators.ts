@@ -68,7 +68,7 @@ function useProcess(
     }
   });
   lifetime.afterAll(() => stop());
-  return () => ports[0];
+  return () => ports[0] as number;
 }
 
 export function useAzurite(lifetime = SUITE) {
@@ -137,7 +137,7 @@ export function useSeaweed(lifetime = SUITE) {
         ...'-master.raftHashicorp -master.volumeSizeLimitMB=64 -volume.max=1000'.split(' '),
         ...listeners,
       ],
-      probe: () => bucket(ports[0], { ready: 'yes' }),
+      probe: () => bucket(ports[0] as number, { ready: 'yes' }),
     };
   });
   return {
