@@ -141,6 +141,7 @@ describe('the table on a sheet', () => {
       expected,
     );
     expect(await open(workbook({ Cover: [['Staff'], ['2024']], Data: rows }))).toEqual(expected);
+    expect(await open(workbook({ Chart: [['a', 'b']], Data: rows }, { chart: 'Chart' }))).toEqual(expected);
     expect(await open(two, 'output(id as long, name as string), ')).toEqual(expected);
     await expect(open(two)).rejects.toThrow(/several sheets: 'Notes', 'R&D'/);
     await expect(open(two, "sheetName: 'Note', ")).rejects.toThrow(/has no sheet 'Note'/);

@@ -26,7 +26,7 @@ function sheetXml(rows, merged) {
 }
 
 /** An xlsx file with what no writing library makes on request: errors, the 1904 epoch, hidden sheets. */
-export function workbook(sheets, { date1904 = false, hidden = '', merged = '' } = {}) {
+export function workbook(sheets, { date1904 = false, hidden = '', merged = '', chart = '' } = {}) {
   const names = Object.keys(sheets);
   const listed = names.map(
     (name, at) =>
@@ -36,7 +36,7 @@ export function workbook(sheets, { date1904 = false, hidden = '', merged = '' } 
     `<Relationship Id="${id}" Type="${NAMESPACE}/officeDocument/2006/relationships/${type}" Target="${target}"/>`;
   const entries = {
     'xl/workbook.xml': `<workbook xmlns:r="${NAMESPACE}/officeDocument/2006/relationships"><workbookPr date1904="${Number(date1904)}"/><sheets>${listed.join('')}</sheets></workbook>`,
-    'xl/_rels/workbook.xml.rels': `<Relationships>${names.map((_, at) => link(`s${at}`, 'worksheet', `worksheets/sheet${at}.xml`)).join('')}${link('y', 'styles', 'styles.xml')}</Relationships>`,
+    'xl/_rels/workbook.xml.rels': `<Relationships>${names.map((name, at) => link(`s${at}`, name === chart ? 'chartsheet' : 'worksheet', `worksheets/sheet${at}.xml`)).join('')}${link('y', 'styles', 'styles.xml')}</Relationships>`,
     'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>',
     ...Object.fromEntries(
       names.map((name, at) => [`xl/worksheets/sheet${at}.xml`, sheetXml(sheets[name], merged)]),

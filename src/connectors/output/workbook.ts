@@ -117,6 +117,6 @@ export async function writeWorkbook(path: string, sheets: readonly Sheet[]): Pro
 }
 
 export async function sheetNames(path: string): Promise<string[]> {
-  const { default: readExcelFile } = await import('read-excel-file/node');
-  return (await readExcelFile(path)).map(({ sheet }) => sheet);
+  const { openWorkbook } = await import('../formats/excel/workbook.ts');
+  return (await openWorkbook({ path, name: path })).sheets.map(({ name }) => name);
 }

@@ -16,13 +16,12 @@ export function numberCell(stored: string): Cell {
   return { kind: 'number', text: /^-?[1-9]\d*$/.test(stored) ? stored : String(Number(stored)) };
 }
 
-export function isBetweenSeconds(value: unknown): boolean {
-  return value instanceof Date && value.getUTCMilliseconds() !== 0;
+function dayZeroOf(is1904: boolean): number {
+  return is1904 ? DAY_ZERO_1904 : DAY_ZERO_1900;
 }
 
-function dateCell(roundedDown: number, serial: Cell | undefined, is1904: boolean): Cell {
-  const dayZero = is1904 ? DAY_ZERO_1904 : DAY_ZERO_1900;
-  const time = serial?.kind === 'number' ? dayZero + Math.round(Number(serial.text) * DAY_MS) : roundedDown;
+function dateCell(time: number, is1904: boolean): Cell {
+  const dayZero = dayZeroOf(is1904);
   const isTimeOfDay = time >= dayZero && time < dayZero + DAY_MS;
   const isEarly = !is1904 && time > dayZero && time <= LEAP_DAY_1900 + DAY_MS - 1 && !isTimeOfDay;
   const moment = new Date(isEarly ? time + DAY_MS : time);
@@ -36,10 +35,14 @@ function dateCell(roundedDown: number, serial: Cell | undefined, is1904: boolean
   return clock === '00:00:00' ? { kind: 'date', text: day } : { kind: 'timestamp', text: `${day} ${clock}` };
 }
 
-/** From what the library gives. `serial` is the same cell read without its format, where that was needed. */
-export function cellOf(value: unknown, serial: unknown, is1904: boolean): Cell | null {
-  if (value instanceof Date)
-    return dateCell(value.getTime(), (serial ?? undefined) as Cell | undefined, is1904);
+/** From a count of days, as a sheet stores a date. */
+export function serialCell(days: number, is1904: boolean): Cell {
+  return dateCell(dayZeroOf(is1904) + Math.round(days * DAY_MS), is1904);
+}
+
+/** From what the library gives. */
+export function cellOf(value: unknown, is1904: boolean): Cell | null {
+  if (value instanceof Date) return dateCell(value.getTime(), is1904);
   if (typeof value === 'boolean') return { kind: 'boolean', text: String(value) };
   if (typeof value !== 'string') return (value ?? null) as Cell | null;
   return value.startsWith(FAULT_MARK)
