@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { printJson } from '../../src/connectors/formats/json/json-tree.ts';
 import { naturalLayout } from '../../src/connectors/formats/json/layout.ts';
-import { oddDocuments } from '../../src/connectors/formats/json/odd-documents.ts';
+import { expressionsFor, oddDocuments } from '../../src/connectors/formats/json/odd-documents.ts';
 import { parseValues } from '../../src/connectors/formats/json/parse-values.ts';
 import { Shape } from '../../src/connectors/formats/json/shape.ts';
 import { useFlows } from '../support/flows.ts';
@@ -94,6 +94,36 @@ test('a late number is read or refused as the parser would, whatever is declared
   await fc.assert(property, { seed: 7, numRuns: 40 });
 });
 
+test('a late date inside a declared struct is read or refused as the parser would', async () => {
+  const days = fc.constantFrom(
+    '2024-02-29',
+    '2000-02-29',
+    '1900-02-29',
+    '2023-04-31',
+    '0001-12-31',
+    '2023-01-30',
+  );
+  const times = fc.constantFrom(
+    '',
+    'T23:59:59',
+    ' 00:00:00.1234567',
+    'T10:00:00.5Z',
+    'T24:00:00',
+    'T10:00:00+02:00',
+  );
+  const property = fc.asyncProperty(
+    fc.constantFrom('date', 'timestamp'),
+    days,
+    times,
+    async (type, day, time) => {
+      const text = ['{"o":{"d":"2020-01-01"}}', ...PADDING, `{"o":{"d":"${day}${time}"}}\n`].join('\n');
+      const [quick, careful] = await bothWays(text, `output(o as (d as ${type})), `);
+      expect(quick).toBe(careful);
+    },
+  );
+  await fc.assert(property, { seed: 10, numRuns: 40 });
+});
+
 test('a damaged file is read or refused as the parser would', async () => {
   const end = Array(12).fill('{"a": [1.5, 20], "b": {"c": "x\\n"}, "é": null}');
   const marks = fc.constantFrom('', ...',:[]{}"\\\n\r\t0.-e', '\\ud800', '/**/');
@@ -135,7 +165,12 @@ test('threads pass over no odd document, even where an inner object looks like o
       const { folder } = workspace({ in: isArray ? `[${documents}]` : documents.join('\n') });
       const file = { path: join(folder, 'in'), form: isArray ? 'array' : 'lines', longest: 0 } as const;
       const found = [];
-      for await (const each of oddDocuments(file, pattern, undefined, () => shares))
+      for await (const each of oddDocuments(
+        file,
+        expressionsFor(pattern, file.form),
+        undefined,
+        () => shares,
+      ))
         found.push(printJson(each));
       expect(found.filter((text) => text !== usual)).toEqual(documents.filter((text) => text !== usual));
       expect(found.length).toBeLessThan(12);

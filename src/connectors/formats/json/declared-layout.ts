@@ -18,6 +18,7 @@ import {
   textLayout,
 } from './layout.ts';
 import type { Misfits } from './misfits.ts';
+import { PLAIN_MOMENTS } from './moments.ts';
 import {
   ANY_DOUBLE,
   BOOLEAN_PATTERN,
@@ -38,10 +39,15 @@ export interface FitRules {
   readonly misfits: Misfits;
 }
 
-function scalarPattern({ kinds, hasBooleans, numbers }: Shape, type: Type): string | undefined {
+function scalarPattern(
+  { kinds, hasStrings, allAre, hasBooleans, numbers }: Shape,
+  type: Type,
+): string | undefined {
   if (kinds === 0) return NOTHING;
   if (kinds > 1) return undefined;
   if (hasBooleans && type.kind === 'boolean') return BOOLEAN_PATTERN;
+  if (hasStrings && (type.kind === 'date' || type.kind === 'timestamp'))
+    return allAre[type.kind] ? `"${PLAIN_MOMENTS[type.kind]}"` : undefined;
   if (numbers === undefined) return undefined;
   if (type.kind === 'double') return ANY_DOUBLE;
   const digits = SAFE_DIGITS[type.kind];

@@ -33,7 +33,9 @@ function findRun(
 ): Run {
   const bytes = Buffer.allocUnsafe(window);
   const runs = documents.map((document) => new RegExp(`(?:${document})*`, 'y'));
-  const longFraction = documents[0]?.includes(mark) ? /\d[\d.]{16,}(?:[eE][+-]?\d+)?/g : undefined;
+  const longFraction = documents[0]?.includes(mark)
+    ? /\d(?<!\d\d)(?=[\d.]{16})\d*\.\d+(?:[eE][+-]?\d+)?/g
+    : undefined;
   let [start, at, isLast] = [from, from, false];
   while (!isLast) {
     let text = bytes.toString('latin1', 0, read(descriptor, bytes, 0, Math.min(window, to - at), at));
@@ -47,12 +49,13 @@ function findRun(
       at = start = from + first.index + first[0].length;
       continue;
     }
-    for (const { 0: number, index } of longFraction ? text.matchAll(longFraction) : []) {
-      const printed = number.includes('.') ? String(Number(number)) : number;
-      if (printed === number || digits(printed).digits === digits(number).digits) continue;
-      text = text.slice(0, index);
-      break;
-    }
+    const fractions = (longFraction && text.match(longFraction)) ?? [];
+    // Printing them all in one call is the faster way.
+    const printed = JSON.stringify(fractions.map(Number)).slice(1, -1).split(',');
+    const bent = fractions.find(
+      (each, place) => each !== printed[place] && digits(each).digits !== digits(printed[place] ?? '').digits,
+    );
+    if (bent !== undefined) text = text.slice(0, text.indexOf(bent));
     const run = runs.find((each) => {
       each.lastIndex = 0;
       return each.test(text) && each.lastIndex > 0;

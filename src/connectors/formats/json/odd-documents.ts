@@ -19,7 +19,8 @@ interface SampledFile extends Pick<JsonTable, 'form' | 'longest'> {
   readonly path: string;
 }
 
-function expressionsFor(pattern: Pattern, form: JsonTable['form']): string[] {
+/** Expressions for one document with its separator, the fastest first. */
+export function expressionsFor(pattern: Pattern, form: JsonTable['form']): string[] {
   const space = form === 'lines' ? '[ \\t]*' : BLANK;
   const styles: Style[] = [
     { space: '', keys: 'all' },
@@ -35,16 +36,15 @@ function sharesOf(bytes: number): number {
 }
 
 /**
- * The documents of a file that do not match a pattern, and perhaps some that do, in their order. Matching takes a
+ * The documents of a file that match no expression, and perhaps some that do, in their order. Matching takes a
  * fraction of the time of any parser. Throws a `JsonFault` where the file is not standard JSON of its form.
  */
 export async function* oddDocuments(
   { path, form, longest }: SampledFile,
-  pattern: Pattern,
+  expressions: readonly string[],
   signal: AbortSignal | undefined,
   share: (bytes: number) => number = sharesOf,
 ): AsyncGenerator<Json> {
-  const expressions = expressionsFor(pattern, form);
   const descriptor = openSync(path, 'r');
   const threads: Thread[] = [];
   let misses = 0;

@@ -1,9 +1,12 @@
 import { type Json, JsonFault, JsonNumber } from './json-tree.ts';
+import { isPlainMoment } from './moments.ts';
 import { NumberShape } from './number-shape.ts';
 
 /** All that one place in the documents has held. */
 export class Shape {
   hasStrings = false;
+  /** Whether every string could be read as such, if it were declared so. */
+  readonly allAre = { date: true, timestamp: true };
   hasBooleans = false;
   numbers: NumberShape | undefined;
   /** The shape of the arrays' items. */
@@ -17,7 +20,7 @@ export class Shape {
   }
 
   add(value: Json): void {
-    if (typeof value === 'string') this.hasStrings = true;
+    if (typeof value === 'string') this.addString(value);
     else if (typeof value === 'boolean') this.hasBooleans = true;
     else if (value instanceof JsonNumber) this.ownNumbers().add(value.text);
     else if (Array.isArray(value)) {
@@ -36,13 +39,21 @@ export class Shape {
       throw new JsonFault('some documents are objects and others are not', 'a row must be an object');
   }
 
-  merge({ hasStrings, hasBooleans, numbers, items, fields }: Shape): void {
+  merge({ hasStrings, allAre, hasBooleans, numbers, items, fields }: Shape): void {
     this.hasStrings ||= hasStrings;
+    this.allAre.date &&= allAre.date;
+    this.allAre.timestamp &&= allAre.timestamp;
     this.hasBooleans ||= hasBooleans;
     if (numbers) this.ownNumbers().merge(numbers);
     if (items) this.ownItems().merge(items);
     if (fields) this.fields ??= new Map();
     for (const [key, field] of fields ?? []) this.field(key).merge(field);
+  }
+
+  private addString(text: string): void {
+    this.hasStrings = true;
+    this.allAre.date &&= isPlainMoment(text, 'date');
+    this.allAre.timestamp &&= isPlainMoment(text, 'timestamp');
   }
 
   private ownNumbers(): NumberShape {

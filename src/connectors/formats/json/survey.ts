@@ -3,7 +3,7 @@ import type { ReadDepth } from '../../../steps/source/source-facts.ts';
 import type { SourceFile } from '../format-reader.ts';
 import { type ReadSettings, readDocuments, type Sighting } from './document-file.ts';
 import { JsonFault } from './json-tree.ts';
-import { oddDocuments } from './odd-documents.ts';
+import { expressionsFor, oddDocuments } from './odd-documents.ts';
 import { type Pattern, printPattern } from './patterns.ts';
 import type { RowLayout } from './row-layout.ts';
 import { Shape } from './shape.ts';
@@ -59,14 +59,19 @@ async function holds(
   layOut: LayOut,
   signal: AbortSignal | undefined,
 ): Promise<boolean> {
+  const unread = files.filter(({ isWhole }) => !isWhole);
+  const forms = new Set(unread.map(({ form }) => form));
+  const expressions = new Map([...forms].map((form) => [form, expressionsFor(pattern, form)]));
+  const most = unread.reduce((total, { file }) => total + file.bytes / BYTES_PER_ODD_DOCUMENT, ODD_DOCUMENTS);
   let count = 0;
-  for (const { file, form, longest } of files.filter(({ isWhole }) => !isWhole))
-    for await (const document of oddDocuments({ path: file.path, form, longest }, pattern, signal)) {
+  for (const { file, form, longest } of unread) {
+    const odd = oddDocuments({ path: file.path, form, longest }, expressions.get(form) ?? [], signal);
+    for await (const document of odd) {
       shape.addDocument(document);
       if (++count % ODD_DOCUMENTS === 0 && !sameText(pattern, layOut(shape).pattern)) return false;
-      if (count > ODD_DOCUMENTS + file.bytes / BYTES_PER_ODD_DOCUMENT)
-        throw new JsonFault('too many odd documents');
+      if (count > most) throw new JsonFault('too many odd documents');
     }
+  }
   return sameText(pattern, layOut(shape).pattern);
 }
 
