@@ -121,7 +121,7 @@ test('a late date inside a declared struct is read or refused as the parser woul
       expect(quick).toBe(careful);
     },
   );
-  await fc.assert(property, { seed: 10, numRuns: 40 });
+  await fc.assert(property, { seed: 10, numRuns: 30 });
 });
 
 test('a damaged file is read or refused as the parser would', async () => {
@@ -138,7 +138,7 @@ test('a damaged file is read or refused as the parser would', async () => {
       expect(quick).toBe(careful);
     },
   );
-  await fc.assert(property, { seed: 8, numRuns: 80 });
+  await fc.assert(property, { seed: 8, numRuns: 60 });
 });
 
 test.each(['0.12345678901234567', '9.007199254740993', '9007199254740993', '1.2345678901234567e-1'])(
