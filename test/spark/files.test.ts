@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { joinParquet } from '../../src/engines/spark/join-parts.ts';
 import { string } from '../../src/sql/duckdb/quote.ts';
 import { useFlows } from '../support/flows.ts';
-import type { Files } from '../support/workspace.ts';
+import { type Files, workspace } from '../support/workspace.ts';
 import { numberedLines, watchLocalWrites } from './local-work.ts';
 
 const flows = useFlows();
@@ -82,6 +83,23 @@ test.each([
 ])('joins the work of several tasks in the order %s (%#)', async (_, step, files, name) => {
   const script = `source(path: 'in/*.csv') ~> In\nIn ${step} ~> D\nD sink(path: 'out/${name}') ~> Out`;
   expect((await onBoth(script, files)).local).toEqual([]);
+});
+
+test('joins many Parquet parts into a file that both engines read', async () => {
+  const space = workspace();
+  const parts = Array.from({ length: 20 }, (_, at) => space.path(`part${at}`));
+  for (const [at, part] of parts.entries())
+    await flows
+      .session()
+      .engine.query(
+        `COPY (SELECT i AS n, [i % 3 || ''] AS list FROM range(${at * 50}, ${at * 50 + (at === 1 ? 0 : 50)}) t(i)) TO ${string(part)} (FORMAT parquet)`,
+      );
+  expect(await joinParquet(parts, space.path('all.parquet'), undefined)).toBe(950);
+  const { local, read } = await onBoth(
+    "source(path: 'all.parquet') ~> In\nIn sink(path: 'out/out.jsonl') ~> Out",
+    { 'all.parquet': readFileSync(space.path('all.parquet')) },
+  );
+  expect([local, read('out/out.jsonl').split('\n').at(-2)]).toEqual([[], '{"n":999,"list":["0"]}']);
 });
 
 test('tells files of one name apart, with or without a header', async () => {
