@@ -164,9 +164,12 @@ describe('rows', () => {
     await expect(read('x'.repeat(17 << 20))).rejects.toThrow('in.csv:1: this row is longer than the limit');
   });
 
-  test('a large file of long values, whose lines look like rows, is read', async () => {
-    const value = `"${'0123456789abcdef0123456789abcdef ""q"", \n'.repeat(250)}"`;
-    const text = `id,body\n${Array.from({ length: 2500 }, (_, id) => `${id},${value}\n`).join('')}`;
+  test.each([
+    ['id,body', '1,', ' ""q"", '],
+    ['body', '', ''],
+  ])('a large file of %s, whose long values have lines like rows, is read', async (header, start, end) => {
+    const value = `"${`0123456789abcdef0123456789abcdef${end}\n`.repeat(251)}"`;
+    const text = `${header}\n${`${start}${value}\n`.repeat(2500)}`;
     expect(await report(text)).toMatchObject({ rows: 2500 });
   });
 

@@ -13,11 +13,12 @@ import type { TextRecord } from './records.ts';
 const USUAL_ROW = 500_000;
 const MOST_BYTES_PER_CHARACTER = 3;
 /**
- * Each of the engine's threads starts at the first line that looks like a row. With commas, a line inside a long
- * quoted value can pass for one.
+ * Each of the engine's threads starts at the first line that looks like a row. With commas, or with a single field,
+ * a line inside a long quoted value can pass for one.
  */
 const DELIMITER = '\u001F';
-const NEEDS_QUOTES = /^$|["\r\n\uFEFF]/;
+const FEWEST_FIELDS = 2;
+const NEEDS_QUOTES = /["\r\n\uFEFF]/;
 
 export interface TidyCopy {
   readonly table: DelimitedTable;
@@ -72,6 +73,7 @@ export async function tidyCopy(
   context: ReadContext,
 ): Promise<TidyCopy> {
   const room = Math.max(layout.width, layout.header.length);
+  const fields = Math.max(room, FEWEST_FIELDS);
   const hasFaultField = options.badValues === 'reject';
 
   const seen = { rows: 0, empty: 0, short: 0, firstShort: 0, long: 0, width: layout.width, longest: 0 };
@@ -86,7 +88,8 @@ export async function tidyCopy(
     if (fault !== '') seen.long++;
     else seen.width = Math.max(seen.width, extent);
     if (cells.length < layout.width && seen.short++ === 0) seen.firstShort = line;
-    const fitted = cells.length === room ? cells : Array.from({ length: room }, (_, at) => cells[at] ?? '');
+    const fitted =
+      cells.length === fields ? cells : Array.from({ length: fields }, (_, at) => cells[at] ?? '');
     const row = rowText(hasFaultField ? [...fitted, fault] : fitted, raw);
     seen.rows++;
     seen.longest = Math.max(seen.longest, row.length);
@@ -99,7 +102,7 @@ export async function tidyCopy(
   const path = await stageText(text(), context);
   return {
     table: {
-      ...tidyTable(path, room + (hasFaultField ? 1 : 0), layout, options),
+      ...tidyTable(path, fields + (hasFaultField ? 1 : 0), layout, options),
       longestRowBytes: seen.longest > USUAL_ROW ? (seen.longest + 1) * MOST_BYTES_PER_CHARACTER : undefined,
     },
     width: seen.width,
