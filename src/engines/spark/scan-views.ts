@@ -18,7 +18,7 @@ import type { StagingFolders } from './staging-folders.ts';
 /** One task holds all the rows of an array in its memory. */
 const LARGEST_ARRAY_BYTES = 64 << 20;
 
-export interface Reach {
+interface Reach {
   readonly cluster: Cluster;
   readonly folders: StagingFolders;
   readonly signal: AbortSignal | undefined;

@@ -128,7 +128,7 @@ export function writerOf({ format, gives }: ClusterWrite): {
 }
 
 /** The rows of a table, and what puts them in order. */
-export interface WrittenRows {
+interface WrittenRows {
   readonly table: string;
   readonly keys: readonly SortKey[];
   /** Spark's tasks have them in that order already. */
