@@ -1,124 +1,116 @@
-import { resolve } from 'node:path';
-import { agreement, duckdbCommand, weirCommand } from '../support/contenders.ts';
-import { type DataFile, dataFolder } from '../support/data.ts';
-import { type Command, fastest, type Measure, race } from '../support/measure.ts';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { bundledPeer } from '../support/bundled.ts';
+import { agreement } from '../support/contenders.ts';
+import { generatedFolder } from '../support/data.ts';
+import { type Command, fastest, type Measure, measure, race } from '../support/measure.ts';
 import { ratioText, type Suite, secondsText } from '../support/suite.ts';
+import { duckdb, polars, sparkStatements, type Trial, weir, weirFlow } from '../workloads/contenders.ts';
+import { orderFields, type Shape, tables } from '../workloads/tables.ts';
+import { WORKLOADS, type Workload } from '../workloads/workloads.ts';
 
-interface Job {
-  readonly name: string;
-  readonly files: readonly DataFile[];
-  /** Ends in the stream `Result`. Each file is a source, named like `Orders`, unless the steps declare it. */
-  readonly steps: string;
-  /** Statements that name each file once, like a table. The last is a query. */
-  readonly sql: readonly string[];
+/** 10M wide rows are 7 GB of CSV, and more JSON than Polars can hold, so they run only where `--rows` asks. */
+const SIZES: Readonly<Record<Shape, readonly number[]>> = {
+  narrow: [1000, 1_000_000, 10_000_000],
+  wide: [1000, 1_000_000],
+};
+
+interface Result extends Record<'cold' | 'cached' | 'sql' | 'frames', Measure> {
+  readonly spark: Measure | undefined;
 }
 
-const JOBS: readonly Job[] = [
-  {
-    name: 'three-table join',
-    files: ['orders.csv', 'customers.csv', 'products.csv'],
-    steps:
-      'Orders, Customers join(using(customer_id)) ~> Two\nTwo, Products join(using(product_id)) ~> Result',
-    sql: ['FROM orders JOIN customers USING (customer_id) JOIN products USING (product_id)'],
-  },
-  {
-    name: 'full outer join',
-    files: ['orders.csv', 'payments.csv'],
-    steps: "Orders, Payments join(using(order_id), joinType: 'outer') ~> Result",
-    sql: ['FROM orders FULL JOIN payments USING (order_id)'],
-  },
-  {
-    name: 'union',
-    files: ['orders.csv', 'repeats.csv'],
-    steps: 'Orders, Repeats union(byName: true) ~> Result',
-    sql: ['FROM orders UNION ALL BY NAME FROM repeats'],
-  },
-  {
-    name: 'dedupe',
-    files: ['repeats.csv'],
-    steps: 'Repeats dedupe(by(order_id)) ~> Result',
-    // The fastest known SQL that gives each key's first row: DISTINCT ON and first() take any.
-    sql: [
-      'CREATE TEMP TABLE t AS FROM repeats',
-      'SET VARIABLE n = (SELECT count(*) FROM t)',
-      "SET VARIABLE keep = (SELECT bitstring_agg(r, 0, getvariable('n')) FROM (SELECT min(rowid) r FROM t GROUP BY order_id))",
-      "FROM t WHERE get_bit(getvariable('keep'), rowid::INT) = 1",
-    ],
-  },
-  {
-    name: 'grouped totals',
-    files: ['orders.csv'],
-    steps: `source(output(amount as decimal(10,2)), path: 'orders.csv') ~> Orders
-      Orders aggregate(groupBy(product_id), orders = count(), total = sum(amount)) ~> Result`,
-    sql: [
-      'SELECT product_id, count(*) AS orders, sum(amount::DECIMAL(10,2)) AS total FROM orders GROUP BY ALL',
-    ],
-  },
-];
-
-function tableOf(file: DataFile): string {
-  return file.replace(/\..*/, '');
+async function trialOf(workload: Workload, rows: number, shape: Shape): Promise<Trial> {
+  const all = tables(rows, shape);
+  const files = Object.fromEntries(workload.files.map((file) => [file, all[file]]));
+  const fields = orderFields(rows, shape);
+  const declared = fields.filter((field) => workload.typed?.(field));
+  return { ...workload, folder: await generatedFolder(`${shape}-${rows}`, files), fields, declared };
 }
 
-function script({ files, steps }: Job): string {
-  const sources = files
-    .filter((file) => !steps.includes(file))
-    .map((file) => `source(path: '${file}') ~> ${tableOf(file)}`);
-  return [...sources, steps, "Result sink(path: 'out/out.csv') ~> Out"].join('\n');
+function fasterWay(commands: readonly Command[], folder: string): Command {
+  if (commands.length === 1) return commands[0] as Command;
+  const measures = commands.map((command) => measure(command, folder));
+  return commands[measures.indexOf(fastest(measures))] as Command;
 }
 
-function plainSql({ files, sql }: Job, asText: boolean): Command {
-  const read = (statement: string): string =>
-    files.reduce(
-      (text, file) =>
-        text.replace(
-          new RegExp(`(FROM|JOIN) ${tableOf(file)}\\b`),
-          `$1 read_csv('${file}', all_varchar = ${asText}) AS ${tableOf(file)}`,
-        ),
-      statement,
-    );
-  return duckdbCommand([...sql.slice(0, -1), `COPY (${sql.at(-1)}) TO 'out/out.csv'`].map(read).join(';\n'));
+async function contest(trial: Trial, runs: number): Promise<Result> {
+  const { folder, name, ordered } = trial;
+  const [coldFlow, cachedFlow] = [weirFlow(trial, 'cold'), weirFlow(trial, 'cached')];
+  measure(weir('cache', cachedFlow), folder);
+  const commands = [
+    weir('run', coldFlow),
+    weir('run', cachedFlow),
+    fasterWay(duckdb(trial), folder),
+    fasterWay(polars(trial), folder),
+  ];
+  const agree = agreement(folder, name, ordered);
+  const [cold, cached, sql, frames] = (await race(commands, folder, runs, agree)) as [
+    Measure,
+    Measure,
+    Measure,
+    Measure,
+  ];
+  rmSync(join(folder, 'cached'), { recursive: true });
+  const url = process.env.SPARK_REMOTE;
+  const spark =
+    url === undefined
+      ? undefined
+      : measure(
+          [process.execPath, await bundledPeer('spark-statements'), url, ...sparkStatements(trial)],
+          folder,
+        );
+  if (spark) await agree(commands.length);
+  return { cold, cached, sql, frames, spark };
 }
 
 function cell({ seconds, megabytes }: Measure): string {
   return `${secondsText(seconds)}, ${Math.round(megabytes)} MB`;
 }
 
+/** The speed of the cold and the cached run against the faster peer, against Spark, and the memory against Polars. */
+function ratios({ cold, cached, sql, frames, spark }: Result): number[] {
+  const { seconds } = fastest([sql, frames]);
+  const overSpark = (spark?.seconds ?? Number.NaN) / cold.seconds;
+  return [seconds / cold.seconds, seconds / cached.seconds, overSpark, cold.megabytes / frames.megabytes];
+}
+
+function geometricMeans(lines: readonly number[][]): number[] {
+  const meanAt = (at: number): number =>
+    Math.exp(lines.reduce((sum, line) => sum + Math.log(line[at] as number), 0) / lines.length);
+  return (lines[0] ?? []).map((_, at) => meanAt(at));
+}
+
+function ratioCell(ratio: number): string {
+  return Number.isNaN(ratio) ? '' : ratioText(ratio);
+}
+
 export const peers: Suite = {
-  summary: 'whole jobs on 10M rows of CSV, against Polars and plain DuckDB SQL',
-  async *run({ rows = 10_000_000, runs, wants }) {
-    const python = process.env.WEIR_BENCH_PYTHON ?? 'python3';
-    yield ['Job', 'Weir', 'DuckDB SQL', 'Polars', "Weir's time / DuckDB's", "/ Polars'"];
-    for (const job of JOBS.filter(({ name }) => wants(name))) {
-      const folder = await dataFolder(rows, job.files);
-      const polars = (reading: string): Command => [
-        python,
-        resolve('bench/peers/polars_jobs.py'),
-        job.name,
-        reading,
-      ];
-      // Each peer reads the files both with inferred types and as text, and its faster way counts.
-      const commands = [
-        weirCommand(folder, script(job)),
-        plainSql(job, false),
-        plainSql(job, true),
-        polars('typed'),
-        polars('text'),
-      ];
-      const measures = await race(commands, folder, runs, agreement(folder, job.name));
-      const [weir, duckdb, frames] = [
-        fastest(measures.slice(0, 1)),
-        fastest(measures.slice(1, 3)),
-        fastest(measures.slice(3)),
-      ];
-      yield [
-        job.name,
-        cell(weir),
-        cell(duckdb),
-        cell(frames),
-        ratioText(weir.seconds / duckdb.seconds),
-        ratioText(weir.seconds / frames.seconds),
-      ];
+  summary:
+    'ten workloads as whole processes, against plain DuckDB SQL, Polars, and any Spark at SPARK_REMOTE',
+  async *run({ rows, runs, wants }) {
+    yield [
+      ...['Workload', 'Weir', 'Weir, cached', 'DuckDB SQL', 'Polars', 'Spark'],
+      ...['Speed, cold', 'Speed, cached', "Speed / Spark's", "Memory / Polars'"],
+    ];
+    for (const shape of ['narrow', 'wide'] as const) {
+      const workloads = WORKLOADS.filter(({ name }) => wants(`${shape} ${name}`));
+      for (const size of workloads.length === 0 ? [] : rows === undefined ? SIZES[shape] : [rows]) {
+        const lines: number[][] = [];
+        for (const workload of workloads) {
+          const result = await contest(await trialOf(workload, size, shape), runs);
+          const { cold, cached, sql, frames, spark } = result;
+          lines.push(ratios(result));
+          const times = [cell(cold), secondsText(cached.seconds), cell(sql), cell(frames)];
+          yield [
+            workload.name,
+            ...times,
+            spark ? secondsText(spark.seconds) : '',
+            ...ratios(result).map(ratioCell),
+          ];
+        }
+        const title = `**${size.toLocaleString('en')} ${shape} rows: geometric mean**`;
+        yield [title, '', '', '', '', '', ...geometricMeans(lines).map(ratioCell)];
+      }
     }
   },
 };

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { extname, join, parse, resolve } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { string } from '../../src/sql/duckdb/quote.ts';
 
@@ -18,8 +18,9 @@ export async function query(sql: string): Promise<unknown[][]> {
   }
 }
 
-function draw(salt: number, below: number): string {
-  return `CAST(hash(i * 16 + ${salt}) % ${below} AS INTEGER)`;
+/** A number below `below` that depends only on the row's `i` and the salt. */
+export function draw(salt: number, below: number): string {
+  return `CAST(hash(CAST(i AS BIGINT) * 512 + ${salt}) % ${below} AS INTEGER)`;
 }
 
 function orders(rows: number, id = 'i'): string {
@@ -48,17 +49,27 @@ const TABLES = {
 
 export type DataFile = `${keyof typeof TABLES}.${'csv' | 'json' | 'parquet'}`;
 
-/** A folder that has these files, made on first use. The same size always gives the same rows. */
-export async function dataFolder(rows: number, files: readonly DataFile[]): Promise<string> {
-  const folder = resolve(process.env.WEIR_BENCH_DATA ?? 'bench/data', String(rows));
+/** Files by name, each with the query for its rows. */
+export type Generated = Readonly<Record<string, string>>;
+
+const FORMATS: Readonly<Record<string, string>> = { json: 'json, ARRAY true', jsonl: 'json' };
+
+/** A folder that has these files, made on first use. */
+export async function generatedFolder(name: string, files: Generated): Promise<string> {
+  const folder = resolve(process.env.WEIR_BENCH_DATA ?? 'bench/data', name);
   mkdirSync(folder, { recursive: true });
-  for (const file of files.filter((name) => !existsSync(join(folder, name)))) {
-    const [table, format] = file.split('.') as [keyof typeof TABLES, string];
+  for (const [file, rows] of Object.entries(files)) {
+    if (existsSync(join(folder, file))) continue;
+    const format = extname(file).slice(1);
     const partial = join(folder, 'partial');
-    await query(
-      `COPY (${TABLES[table](rows)}) TO ${string(partial)} (FORMAT ${format}${format === 'json' ? ', ARRAY true' : ''})`,
-    );
+    await query(`COPY (${rows}) TO ${string(partial)} (FORMAT ${FORMATS[format] ?? format})`);
     renameSync(partial, join(folder, file));
   }
   return folder;
+}
+
+/** The same size always gives the same rows. */
+export function dataFolder(rows: number, files: readonly DataFile[]): Promise<string> {
+  const rowsOf = (file: DataFile): string => TABLES[parse(file).name as keyof typeof TABLES](rows);
+  return generatedFolder(String(rows), Object.fromEntries(files.map((file) => [file, rowsOf(file)])));
 }

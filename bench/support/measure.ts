@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
-export const WEIR = resolve('dist/weir.js');
+export const WEIR = resolve('dist/weir.cjs');
 
 export interface Measure {
   readonly seconds: number;
