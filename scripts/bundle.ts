@@ -1,5 +1,8 @@
-import { chmodSync, rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { type BuildOptions, build } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
+
+const COMMAND = manifest.bin.weir;
 
 /** The Studio's page, with all of its libraries in it. */
 async function bundleStudio(): Promise<void> {
@@ -14,25 +17,57 @@ async function bundleStudio(): Promise<void> {
   });
 }
 
+/** Every run loads the first four, which take longer as their own files. `require` mistakes the others' default export. */
+const BUNDLED = [
+  ...['@duckdb/node-api', '@exodus/bytes', 'commander', 'fastest-levenshtein'],
+  ...['p-limit', 'string-width', 'write-excel-file'],
+];
+
+const FOR_NODE: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
+};
+
+/** One script, which `launch.ts` calls, and whose compiled code it keeps. */
+async function bundleCommand(): Promise<void> {
+  const { outputFiles } = await build({
+    ...FOR_NODE,
+    entryPoints: ['src/cli/main.ts'],
+    format: 'cjs',
+    define: { 'import.meta.url': '__filename' },
+    banner: { js: "(function (require, importPackage, __filename) {'use strict';" },
+    footer: { js: '})' },
+    write: false,
+  });
+  await build({
+    ...FOR_NODE,
+    entryPoints: ['src/cli/launch.ts'],
+    outfile: COMMAND,
+    banner: { js: '#!/usr/bin/env node' },
+  });
+  // A script has no import() of its own.
+  writeFileSync(
+    'dist/command.cjs',
+    outputFiles[0]?.text.replaceAll(/\bimport\((?=")/g, 'importPackage(') ?? '',
+  );
+  chmodSync(COMMAND, 0o755);
+}
+
 /** Bundles the command and the library, which start faster as a few files than as hundreds. */
 export async function bundle(): Promise<void> {
   rmSync('dist', { recursive: true, force: true });
   await build({
-    entryPoints: {
-      weir: 'src/cli/main.ts',
-      index: 'src/index.ts',
-      worker: 'src/pipelines/triggers/worker.ts',
-    },
+    ...FOR_NODE,
+    entryPoints: { index: 'src/index.ts', worker: 'src/pipelines/triggers/worker.ts' },
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
-    banner: { js: '#!/usr/bin/env node' },
-    bundle: true,
     splitting: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    packages: 'external',
+    // The bundled packages ask for others with `require`.
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   });
-  chmodSync('dist/weir.js', 0o755);
+  await bundleCommand();
   await bundleStudio();
 }

@@ -48,13 +48,11 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else
     process.exitCode = showError(error, {
       json: program.commands.some((command) => command.opts().json),
       debug: program.opts().debug,
     });
-}
+});

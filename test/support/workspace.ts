@@ -12,7 +12,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 
-export const WEIR = resolve('dist/weir.js');
+export const WEIR = resolve('dist/weir.cjs');
 
 export type Files = Record<string, string | Uint8Array>;
 
