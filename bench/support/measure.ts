@@ -4,6 +4,9 @@ import { join, resolve } from 'node:path';
 
 export const WEIR = resolve('dist/weir.cjs');
 
+/** A command that is this far behind three times the best is not run again. */
+const HOPELESS_SECONDS = 8;
+
 export interface Measure {
   readonly seconds: number;
   readonly megabytes: number;
@@ -39,7 +42,9 @@ export async function race(
   const measures = commands.map((): Measure[] => []);
   for (let run = 0; run < runs; run++) {
     for (const [index, command] of commands.entries()) {
-      measures[index]?.push(measure(command, folder));
+      const own = measures[index] as Measure[];
+      if (run > 0 && fastest(own).seconds > HOPELESS_SECONDS + 3 * fastest(measures.flat()).seconds) continue;
+      own.push(measure(command, folder));
       if (run === 0) await afterFirstRun?.(index);
     }
   }

@@ -87,6 +87,8 @@ export type ExprOf<Kind extends keyof Shapes> = {
   readonly type: Type;
   /** The function, and the place of its call, that this is the result of, for messages. */
   readonly madeBy?: Name;
+  /** On the checked reading of a field: the field, which a plain cast reads just so wherever it is plainly written. */
+  readonly castOf?: Column;
 } & Readonly<Shapes[Kind]>;
 
 /** A checked expression: every node has its type, and every cast is written out. */

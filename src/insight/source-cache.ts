@@ -13,7 +13,10 @@ import {
 } from '../connectors/copies/copy-store.ts';
 import { ifPossible } from '../connectors/owned-folder.ts';
 import { WeirError } from '../errors.ts';
+import { compute } from '../plan/build.ts';
+import { cellText, isWrittenAsIs, joinedCells, USUAL_STYLE } from '../plan/cell-text.ts';
 import { unnamed } from '../plan/output.ts';
+import { columnsAfter } from '../plan/traverse.ts';
 import { type FlowReference, openFlow } from '../project/open-flow.ts';
 import type { FlowOptions } from '../run/flow-options.ts';
 import { inSession, type Session } from '../run/session.ts';
@@ -73,15 +76,33 @@ async function writeRows(
         !flow.steps.get(stepKey(step))?.runnable
       )
         return null;
-      const columns = unnamed(stream.fields.map(({ column }) => column));
-      await engine.execute(
-        [{ step, input: stream.plan, columns, write: { format: 'parquet', compression: 'snappy', path } }],
+      const cells = stream.fields.map(({ column }) => column);
+      // With its rows as ready lines, a run to CSV is faster from the copy than from the file.
+      const endsWithLine =
+        source.facts.format === 'delimited' && cells.length > 1 && cells.every(isWrittenAsIs);
+      const value = joinedCells(
+        cells.map((cell) => cellText(cell, USUAL_STYLE)),
+        USUAL_STYLE,
+      );
+      const lines = endsWithLine ? [{ column: columnsAfter([stream.plan])('line', value.type), value }] : [];
+      const columns = unnamed([...cells, ...lines.map(({ column }) => column)]);
+      const { results } = await engine.execute(
+        [
+          {
+            step,
+            input: compute(stream.plan, lines),
+            columns,
+            write: { format: 'parquet', compression: 'snappy', path },
+          },
+        ],
         { signal: options.signal },
       );
       return {
         columns: stream.fields.map(({ name, column, drifted }) => ({ name, type: column.type, drifted })),
         notes: sourceNotes(source),
         conventions: source.conventions,
+        endsWithLine,
+        rows: results[0]?.count ?? 0,
         fileBytes: stream.plan.bytes,
       };
     });

@@ -52,6 +52,8 @@ export interface Output {
   readonly input: Relation;
   readonly columns: readonly NamedColumn[];
   readonly write?: FileWrite;
+  /** Its one column holds lines so long that handling them takes less than writing them. */
+  readonly hasLongLines?: boolean;
 }
 
 export function unnamed(columns: readonly Column[]): NamedColumn[] {

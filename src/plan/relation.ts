@@ -106,7 +106,7 @@ export type Relation = { [Kind in keyof Shapes]: RelationOf<Kind> }[keyof Shapes
 export type NewColumn = (label: string, type: Column['type']) => Column;
 
 /** Hands out column ids. A plan takes all of its columns from one such source. */
-export function columnSource(): NewColumn {
-  let id = 0;
+export function columnSource(after = 0): NewColumn {
+  let id = after;
   return (label, type) => ({ kind: 'column', id: ++id, label, type });
 }

@@ -1,6 +1,6 @@
 import type { Column, Expr } from '../expressions/expr.ts';
 import type { Output } from './output.ts';
-import type { Relation } from './relation.ts';
+import { columnSource, type NewColumn, type Relation } from './relation.ts';
 
 /**
  * Each node once, after its inputs; it does not look below a node for which `isLeaf` holds.
@@ -89,4 +89,13 @@ export function definitionsIn(node: Relation): readonly (readonly [Column, reado
     default:
       return [];
   }
+}
+
+/** Hands out column ids that these plans do not use. */
+export function columnsAfter(roots: readonly Relation[]): NewColumn {
+  const columns = inputsFirst(roots).flatMap((node) => [
+    ...node.columns,
+    ...definitionsIn(node).map(([column]) => column),
+  ]);
+  return columnSource(columns.reduce((last, { id }) => Math.max(last, id), 0));
 }

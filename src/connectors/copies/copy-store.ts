@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { STRING } from '../../expressions/types.ts';
 import type { SourceCopy, SourceFacts, SourceRequest } from '../../steps/source/source-facts.ts';
 import type { SourceFile } from '../formats/format-reader.ts';
 import { ifPossible, type OwnedFolder, ownedFolder, ownedFoldersIn } from '../owned-folder.ts';
@@ -58,15 +59,17 @@ export function describeCopy(
       ? findCopy(root, copyKey(request, originals))
       : undefined;
   if (!copy) return undefined;
-  const { columns, file, fileBytes: bytes } = copy;
+  const { columns, file, endsWithLine, rows, fileBytes: bytes } = copy;
+  const stored = endsWithLine ? [...columns, { name: 'line', type: STRING }] : columns;
   return {
     copy,
     parts: [
       {
-        table: { format: 'parquet', files: [file], columns },
+        table: { format: 'parquet', files: [file], columns: stored, endsWithLine },
         originals,
         columns,
         bytes,
+        rows,
         notes: [],
         provisional: false,
       },

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { optimize } from '../../plan/optimize.ts';
 import type { Output } from '../../plan/output.ts';
+import { prune } from '../../plan/rewrites/prune.ts';
 import { planStatements, type Statement } from '../../sql/duckdb/statements.ts';
 import type { Engine, ExecuteOptions, Execution, OutputResult, Rows } from '../engine.ts';
 import { driver } from './driver.ts';
@@ -9,15 +10,19 @@ import { engineError } from './errors.ts';
 import { scalarFunction } from './host-functions.ts';
 import { Measurements } from './profile.ts';
 import { watchProgress } from './progress.ts';
-import { withQuickWrites } from './quick-writes.ts';
+import { type Attempt, runShaped } from './shaped-run.ts';
 
 export interface DuckDbSettings {
   /** Such as '1GB'. Work beyond it spills to `scratch`. */
   readonly memory?: string | undefined;
   /** An existing folder that the engine may fill. */
   readonly scratch: string;
+  /** For comparing plans: every rewrite that could apply, however small the files, or none that is optional. */
+  readonly rewrites?: 'all' | 'none' | undefined;
 }
 
+/** For smaller files, what their shape saves is too little to see. */
+const LARGE_BYTES = 4 << 20;
 /** An interrupt is lost if the query has not quite started, so it is repeated. */
 const INTERRUPT_EVERY_MS = 10;
 
@@ -45,14 +50,14 @@ async function run(
 
 class DuckDbEngine implements Engine {
   private readonly instance: DuckDBInstance;
-  private readonly scratch: string;
+  private readonly settings: DuckDbSettings;
   private readonly registered = new Set<string>();
   private executions = 0;
   private readsAhead = true;
 
-  constructor(instance: DuckDBInstance, scratch: string) {
+  constructor(instance: DuckDBInstance, settings: DuckDbSettings) {
     this.instance = instance;
-    this.scratch = scratch;
+    this.settings = settings;
   }
 
   explain(outputs: readonly Output[]): readonly Statement[] {
@@ -64,11 +69,15 @@ class DuckDbEngine implements Engine {
   }
 
   async execute(outputs: readonly Output[], options: ExecuteOptions = {}): Promise<Execution> {
-    const statements = planStatements(
-      optimize(await withQuickWrites(outputs, options.signal)),
-      options.firstRowsSoon,
-    );
-    const profileFile = join(this.scratch, `profile-${++this.executions}.txt`);
+    const { rewrites } = this.settings;
+    if (rewrites === 'none') return this.runPlan(prune(outputs), options);
+    const leastBytes = rewrites === 'all' ? 0 : LARGE_BYTES;
+    return runShaped(optimize(outputs), options, leastBytes, (plan, attempt) => this.runPlan(plan, attempt));
+  }
+
+  private async runPlan(outputs: readonly Output[], options: Attempt): Promise<Execution> {
+    const statements = planStatements(outputs, options.firstRowsSoon);
+    const profileFile = join(this.settings.scratch, `profile-${++this.executions}.txt`);
     return this.connected(async (connection) => {
       await this.register(connection, statements);
       await this.chooseReadAhead(connection, statements);
@@ -83,6 +92,7 @@ class DuckDbEngine implements Engine {
             : work());
           progress.finish(statement);
           if (statement.output === undefined) continue;
+          await options.confirmed;
           const result = outputs[statement.output]?.write
             ? { rows: [], count: Number(rows[0]?.[0] ?? 0) }
             : { rows, count: rows.length };
@@ -137,17 +147,18 @@ class DuckDbEngine implements Engine {
   }
 }
 
-export async function openDuckDb({ memory, scratch }: DuckDbSettings): Promise<Engine> {
+export async function openDuckDb(settings: DuckDbSettings): Promise<Engine> {
+  const { memory, scratch } = settings;
   const instance = await driver.DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
     temp_directory: join(scratch, 'spill'),
-    // The plan has chosen each join's sides from the sizes of the files.
-    disabled_optimizers: 'join_order,build_side_probe_side',
+    // The plan has chosen each join's sides, and what to work out before it, from the sizes of the files.
+    disabled_optimizers: 'join_order,build_side_probe_side,projection_pullup',
     max_expression_depth: '20000',
     ...(memory === undefined ? {} : { memory_limit: memory }),
   });
-  const engine = new DuckDbEngine(instance, scratch);
+  const engine = new DuckDbEngine(instance, settings);
   // Timestamps are in UTC, wherever the machine is. The engine does not take this setting at its start.
   await engine.query("SET GLOBAL TimeZone = 'UTC'");
   return engine;

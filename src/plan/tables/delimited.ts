@@ -1,3 +1,5 @@
+import type { Type } from '../../expressions/types.ts';
+
 /** Delimited UTF-8 text, read strictly: a row of another width, or a quote out of place, fails the scan. */
 export interface DelimitedTable {
   readonly format: 'delimited';
@@ -19,6 +21,8 @@ export interface DelimitedTable {
    * be filled, and fail where it is not.
    */
   readonly emptyRows: 'none' | 'skip' | { readonly filledField: number };
+  /** Where the shape of the lines shows that the fields need no check: the type to read each as. */
+  readonly types?: readonly Type[];
   /** Stated where a row may be longer than engines expect. */
   readonly longestRowBytes?: number | undefined;
 }

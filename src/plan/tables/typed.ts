@@ -7,6 +7,8 @@ export interface ParquetTable {
   readonly columns: readonly (StructField & { readonly isVariant?: boolean })[];
   /** Each column has a name, and a type that every engine reads alike. */
   readonly isPlain?: boolean;
+  /** The last column has all the others as a line of CSV, in the usual style. */
+  readonly endsWithLine?: boolean | undefined;
 }
 
 export interface JsonTable {

@@ -1,12 +1,12 @@
 import type { HostFunction } from '../../expressions/expr.ts';
 import type { Output } from '../../plan/output.ts';
 import type { Relation, RelationOf, SortKey } from '../../plan/relation.ts';
-import { inputsFirst } from '../../plan/traverse.ts';
+import { expressionsOf, inputsFirst } from '../../plan/traverse.ts';
 import { plainName } from '../print-expr.ts';
 import { columnList, orderList, QueryPrinter, type SqlPart, selectList } from '../print-query.ts';
 import { duckdb } from './dialect.ts';
 import { storedNodes } from './stored-nodes.ts';
-import { printWrite } from './writes.ts';
+import { onOneThread, printWrite } from './writes.ts';
 
 export interface Statement {
   readonly sql: string;
@@ -54,13 +54,30 @@ class StatementList {
     this.stored = stored;
   }
 
-  addOutput({ step, input, columns, write }: Output, output: number): void {
+  addOutput({ step, input, columns, write, hasLongLines }: Output, output: number): void {
     for (const node of inputsFirst([input], (each) => this.visited.has(each))) this.prepare(node);
+    const inTurn = hasLongLines && input.ordered && this.onlyCopies(input);
     this.add(input, columns, (query) => ({
-      sql: write === undefined ? query : printWrite(query, write, input.ordered),
+      sql:
+        write === undefined ? query : printWrite(inTurn ? onOneThread(query) : query, write, input.ordered),
       step,
       output,
     }));
+  }
+
+  /** Whether the rest of the work is only to hand on one text as it is, from files or tables. */
+  private onlyCopies(root: Relation): boolean {
+    return inputsFirst([root], (node) => this.ready.has(node)).every((node) => {
+      if (this.ready.has(node)) return true;
+      if (node.kind === 'scan')
+        return (
+          node.table.format === 'parquet' || (node.table.format === 'delimited' && node.table.width === 1)
+        );
+      return (
+        ['project', 'filter', 'union'].includes(node.kind) &&
+        expressionsOf(node).every(({ kind }) => kind === 'column')
+      );
+    });
   }
 
   private prepare(node: Relation): void {

@@ -36,8 +36,16 @@ function formatOptions(format: FileFormat): string[] {
 }
 
 export function printWrite(query: string, write: FileWrite, ordered: boolean): string {
-  if (write.format === 'keyed') return `CREATE TABLE ${identifier(write.path)} AS ${query}`;
+  if (write.format === 'keyed') return `CREATE OR REPLACE TABLE ${identifier(write.path)} AS ${query}`;
   const compression = write.compression === 'none' ? 'uncompressed' : write.compression;
   const options = [...formatOptions(write), `COMPRESSION ${compression}`, `PRESERVE_ORDER ${ordered}`];
   return `COPY (${query}) TO ${string(write.path)} (${options.join(', ')})`;
+}
+
+/**
+ * The same query of one column, which the engine writes on one thread, as `range` has no numbered batches. On several
+ * threads, an ordered write falls behind by about half of the file, which it holds in memory.
+ */
+export function onOneThread(query: string): string {
+  return `${query} UNION ALL SELECT NULL FROM range(0)`;
 }

@@ -86,7 +86,12 @@ function trusting(
       raw.column,
       isCoerced ? uncoerced(raw.column, spelling) : spelling.plain(raw.column),
     );
-    return { raw, value, notes: [], provisional: true };
+    return {
+      raw,
+      value: { ...value, ...(spelling.isCast && { castOf: raw.column }) },
+      notes: [],
+      provisional: true,
+    };
   });
   const early = isCoerced ? [] : surveyed(without(columns, trusted), 'head', surveyOf);
   return [...trusted, ...early.filter(({ settled }) => !settled?.isTentative)];

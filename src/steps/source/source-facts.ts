@@ -55,6 +55,9 @@ export interface SourcePart {
 export interface SourceCopy extends Pick<SourcePlan, 'notes' | 'conventions'> {
   readonly file: string;
   readonly columns: readonly (StructField & { readonly drifted: boolean })[];
+  /** After the columns comes one more, which has them as a line of CSV. */
+  readonly endsWithLine: boolean;
+  readonly rows: number;
   /** The size of the files that it was made from, which keeps the sides of a join comparable. */
   readonly fileBytes: number;
 }

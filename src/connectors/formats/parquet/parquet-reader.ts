@@ -4,7 +4,7 @@ import { EngineError, type Rows } from '../../../engines/engine.ts';
 import { WeirError } from '../../../errors.ts';
 import { MAX_PRECISION, named, STRING } from '../../../expressions/types.ts';
 import type { ParquetTable } from '../../../plan/tables/typed.ts';
-import { printParquetSchemas } from '../../../sql/duckdb/tables/typed.ts';
+import { printParquetCounts, printParquetSchemas } from '../../../sql/duckdb/tables/typed.ts';
 import type { SourceRequest } from '../../../steps/source/source-facts.ts';
 import type { FormatReader, ReadContext, SourceFile } from '../format-reader.ts';
 import { runsOf } from '../runs.ts';
@@ -80,6 +80,12 @@ export const parquetReader: FormatReader = {
     const schemas = new Map(
       runsOf(await schemaRows(files, context), ([path]) => String(path)).map((nodes) => [nodes[0][0], nodes]),
     );
+    // A scan that skips rows by a filter does not count them.
+    const counted = await context.engine.query(
+      printParquetCounts(files.map(({ path }) => path)),
+      context.signal,
+    );
+    const counts = new Map(counted.map(([path, rows]) => [path, Number(rows)]));
     const nodesOf = ({ path }: SourceFile): Rows => schemas.get(path) ?? [];
     // The engine would cast every file to the first one's types, so files that differ at all are read apart.
     const keyOf = (file: SourceFile): string => JSON.stringify(nodesOf(file).map((node) => node.slice(1)));
@@ -96,6 +102,7 @@ export const parquetReader: FormatReader = {
         bytes: EXPANSION * run.reduce((total, { bytes }) => total + bytes, 0),
         notes,
         provisional: false,
+        rows: paths.reduce((total, path) => total + (counts.get(path) ?? 0), 0),
       };
     });
   },

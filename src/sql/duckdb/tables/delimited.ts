@@ -1,5 +1,6 @@
+import { STRING } from '../../../expressions/types.ts';
 import type { DelimitedTable } from '../../../plan/tables/delimited.ts';
-import { fileList, string } from '../quote.ts';
+import { fileList, string, typeName } from '../quote.ts';
 
 const NOT_BLANK = string(String.raw`[^\s\p{Z}]`);
 const UNTIDY = "error('the file is less tidy than its start')";
@@ -20,7 +21,7 @@ function readCsv(table: DelimitedTable, files: string): string {
       ? []
       : [`max_line_size = ${longestRowBytes}, buffer_size = ${2 * longestRowBytes}`]),
     `columns = {${fieldNames(table)
-      .map((name) => `${name}: 'VARCHAR'`)
+      .map((name, at) => `${name}: ${string(typeName(table.types?.[at] ?? STRING))}`)
       .join(', ')}}`,
   ];
   return `read_csv(${files}, ${options.join(', ')})`;
@@ -53,6 +54,9 @@ function fieldValue(table: DelimitedTable, field: string): string {
 
 export function printDelimitedTable(table: DelimitedTable, files: string): string {
   const { emptyRows } = table;
+  // In a single column, the engine takes an empty line for a row.
+  if (table.types !== undefined)
+    return table.width === 1 ? `(FROM ${readCsv(table, files)} WHERE f0 IS NOT NULL)` : readCsv(table, files);
   const fields = fieldNames(table);
   const changed = fields.flatMap((field) =>
     fieldValue(table, field) === field ? [] : `${fieldValue(table, field)} AS ${field}`,

@@ -55,3 +55,8 @@ export function printTypedTable(table: TypedTable, withFileName: boolean): strin
 export function printParquetSchemas(files: readonly string[]): string {
   return `SELECT file_name, name, duckdb_type, CAST(num_children AS INTEGER), CAST(precision AS INTEGER) FROM parquet_schema(${fileList(files)})`;
 }
+
+/** A row for each file: its name, and how many rows it has. */
+export function printParquetCounts(files: readonly string[]): string {
+  return `SELECT file_name, num_rows FROM parquet_file_metadata(${fileList(files)})`;
+}

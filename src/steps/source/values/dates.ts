@@ -153,7 +153,8 @@ export function dateSpelling(type: Type, format: string | undefined, surrounding
       share(sql(STRING, 'trim($0)', value), (trimmed) =>
         firstOf([...byPatterns(trimmed, true), convention(type, order).read(trimmed)]),
       );
-    return { plain, usual: /^\S(.*\S)?$/, ways: onlyWay(read), coerced, fix };
+    const isCast = patterns[0] === `yyyy-MM-dd${time}`;
+    return { plain, usual: /^\S(.*\S)?$/, isCast, ways: onlyWay(read), coerced, fix };
   }
   const conventions = [
     { ...convention(type, '%d %m'), note: 'with the day first' },
@@ -162,6 +163,7 @@ export function dateSpelling(type: Type, format: string | undefined, surrounding
   return {
     plain,
     usual: type.kind === 'date' ? /^\d{4}-\d\d-\d\d$/ : new RegExp(`^${ISO}$`),
+    isCast: true,
     ways: {
       conventions,
       choose: ({ only: [dayFirst, monthFirst] }) =>

@@ -150,6 +150,7 @@ export function numberSpelling(
     return {
       plain: (value) => plainWithMark(value, type, stated),
       usual: stated === '.' ? usual : /^-?[1-9]\d*(,\d*)?$/,
+      isCast: stated === '.' && format === undefined,
       ways: { meaning, read },
       coerced,
     };
@@ -162,6 +163,7 @@ export function numberSpelling(
         ? sql(type, "CASE WHEN NOT rtrim($0) LIKE '%.___' THEN $1 END", value, plainNumber(value, type))
         : plainNumber(value, type),
     usual: isWary ? /^-?\d+$/ : usual,
+    isCast: !isWary,
     ways: {
       conventions,
       choose: (evidence) =>

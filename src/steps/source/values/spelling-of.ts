@@ -45,6 +45,7 @@ function booleanSpelling(surroundings: Surroundings): Spelling {
   return {
     plain: (value) => sql(BOOLEAN, "CASE $0 WHEN 'true' THEN true WHEN 'false' THEN false END", value),
     usual: /^(true|false)$/,
+    isCast: true,
     ways: onlyWay((value) => byWords(value, TRUE_WORDS, FALSE_WORDS)),
     coerced: (value) => cast(value, BOOLEAN),
     fix,

@@ -38,6 +38,8 @@ export interface Spelling {
   plain(value: Expr): Expr;
   /** Matches most text that `plain` reads. It only decides whether the start of the file is worth a closer look. */
   readonly usual: RegExp;
+  /** `plain` and `coerced` agree with the engine's own cast on all that is written as Weir would write it. */
+  readonly isCast?: boolean;
   readonly ways: Convention | Rivalry;
   /** As ADF reads it: null where it makes no sense, cut where it is too fine. */
   coerced(value: Expr): Expr;

@@ -1,0 +1,50 @@
+import { open } from 'node:fs/promises';
+import type { DelimitedTable } from '../../plan/tables/delimited.ts';
+import { NEWLINE } from './line-matcher.ts';
+
+const FIRST_BYTES = 64 << 10;
+const BLOCK_BYTES = 1 << 20;
+
+/** Where the rows start; undefined where the lines above them are not each one record. */
+function afterSkipped(start: Buffer, { skipRows, lineEnd }: DelimitedTable): number | undefined {
+  const lines = start.toString('latin1').split(lineEnd, skipRows + 1);
+  const above = lines.slice(0, skipRows);
+  const areRecords = above.every((line) => !/[\r\n]/.test(line) && line.split('"').length % 2 === 1);
+  return lines.length > skipRows && areRecords
+    ? above.reduce((total, line) => total + line.length + lineEnd.length, 0)
+    : undefined;
+}
+
+/**
+ * The rows of a table's files, in blocks of whole lines, of which each is good until the next is asked for. Undefined
+ * stands for a file that cannot be cut up so.
+ */
+export async function* lineBlocks(table: DelimitedTable): AsyncGenerator<Buffer | undefined> {
+  const buffer = Buffer.allocUnsafe(BLOCK_BYTES + table.lineEnd.length);
+  for (const path of table.files) {
+    const file = await open(path);
+    try {
+      const read = async (position: number, bytes: number): Promise<Buffer> =>
+        buffer.subarray(0, (await file.read(buffer, 0, bytes, position)).bytesRead);
+      const { size } = await file.stat();
+      let position = afterSkipped(await read(0, FIRST_BYTES), table);
+      for (let bytes = FIRST_BYTES; position !== undefined && position < size; bytes = BLOCK_BYTES) {
+        const block = await read(position, bytes);
+        if (position + block.length >= size) {
+          // The last line may lack its end, or have empty ones after it.
+          let end = block.length;
+          while (block.subarray(0, end).toString('latin1', end - table.lineEnd.length) === table.lineEnd)
+            end -= table.lineEnd.length;
+          if (end > 0) yield buffer.subarray(0, end + buffer.write(table.lineEnd, end));
+          break;
+        }
+        const end = block.lastIndexOf(NEWLINE) + 1;
+        if (end > 0) yield block.subarray(0, end);
+        position = end > 0 || bytes === FIRST_BYTES ? position + end : undefined;
+      }
+      if (position === undefined) yield undefined;
+    } finally {
+      await file.close();
+    }
+  }
+}

@@ -1,0 +1,113 @@
+import { statSync } from 'node:fs';
+import { FORMS, type Form, type LineShape, type ShapeQuestion } from '../../plan/tables/line-shape.ts';
+import { accepts, filled, formAutomaton, type State } from './field-forms.ts';
+import { lineBlocks } from './line-blocks.ts';
+import { LineMatcher, NEWLINE } from './line-matcher.ts';
+
+interface Candidate {
+  readonly form: Form;
+  readonly start: State;
+}
+
+/** The blocks that make a first guess. */
+const HEAD_BLOCKS = 2;
+/** A matcher takes about as long to build as so many lines take to look at. */
+const LINES_PER_MATCHER = 16;
+
+function candidatesOf({ table, types }: ShapeQuestion, field: number): Candidate[] {
+  const mustBeFilled = typeof table.emptyRows === 'object' && table.emptyRows.filledField === field;
+  return FORMS.flatMap((form) => {
+    const start = formAutomaton(form, types[field], table.delimiter);
+    return start === undefined ? [] : [{ form, start: mustBeFilled ? filled(start) : start }];
+  });
+}
+
+/** The fields as they are written, with their quotes. */
+function writtenFields(line: string, delimiter: string): string[] {
+  const fields: string[] = [];
+  let isOpen = false;
+  for (const piece of line.split(delimiter)) {
+    fields.push(isOpen ? fields.pop() + delimiter + piece : piece);
+    if (piece.split('"').length % 2 === 0) isOpen = !isOpen;
+  }
+  return fields;
+}
+
+/** Finds the narrowest shape that all lines of a table have. */
+export class ShapeFinder {
+  readonly question: ShapeQuestion;
+  private readonly blocks: AsyncGenerator<Buffer | undefined>;
+  private readonly stateAtStart: string;
+  /** For each field, the forms that no line has ruled out. Undefined once a line fits none. */
+  private candidates: Candidate[][] | undefined;
+  private matcher: LineMatcher | undefined;
+  private linesSinceMatcher = 0;
+
+  constructor(question: ShapeQuestion) {
+    this.question = question;
+    this.stateAtStart = this.fileState();
+    this.blocks = lineBlocks(question.table);
+    this.candidates = Array.from({ length: question.table.width }, (_, field) =>
+      candidatesOf(question, field),
+    );
+  }
+
+  /** The shape of the lines read so far; undefined where they have none. */
+  get shape(): LineShape | undefined {
+    return this.candidates?.map(([narrowest]) => (narrowest as Candidate).form);
+  }
+
+  /** A shape holds only for the files as they were. */
+  get isCurrent(): boolean {
+    return this.fileState() === this.stateAtStart;
+  }
+
+  /** A file that cannot be read has no shape, and is left for the scan to report. */
+  async read(reach: 'head' | 'rest', signal: AbortSignal | undefined): Promise<void> {
+    for (let count = 0; this.candidates && (reach === 'rest' || count < HEAD_BLOCKS); count++) {
+      signal?.throwIfAborted();
+      const { done, value } = await this.blocks.next().catch(() => ({ done: false, value: undefined }));
+      if (done) return;
+      if (value === undefined) this.candidates = undefined;
+      else this.widenFor(value);
+      if (this.linesSinceMatcher > 0) this.renewMatcher();
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.blocks.return(undefined);
+  }
+
+  private fileState(): string {
+    return this.question.table.files
+      .map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }))
+      .map((stats) => [stats?.ino, stats?.size, stats?.ctimeNs])
+      .join();
+  }
+
+  /** Halves the lines, so that only those that the matcher refuses are looked at one by one. */
+  private widenFor(lines: Buffer): void {
+    if (this.candidates === undefined || this.matcher?.matches(lines)) return;
+    const middle = lines.lastIndexOf(NEWLINE, (lines.length >> 1) - 1) + 1 || lines.indexOf(NEWLINE) + 1;
+    if (middle === lines.length) this.widenForLine(lines.toString('latin1'));
+    else for (const half of [lines.subarray(0, middle), lines.subarray(middle)]) this.widenFor(half);
+  }
+
+  private widenForLine(line: string): void {
+    const { delimiter, lineEnd, width } = this.question.table;
+    const fields = line.endsWith(lineEnd) ? writtenFields(line.slice(0, -lineEnd.length), delimiter) : [];
+    const left = this.candidates?.map((each, field) =>
+      each.filter(({ start }) => accepts(start, fields[field] ?? '')),
+    );
+    const fits = fields.length === width && left?.every(({ length }) => length > 0);
+    this.candidates = fits ? left : undefined;
+    if (++this.linesSinceMatcher >= LINES_PER_MATCHER) this.renewMatcher();
+  }
+
+  private renewMatcher(): void {
+    const { delimiter, lineEnd } = this.question.table;
+    const starts = this.candidates?.map(([narrowest]) => (narrowest as Candidate).start);
+    this.matcher = starts && new LineMatcher(starts, delimiter, lineEnd);
+    this.linesSinceMatcher = 0;
+  }
+}

@@ -1,0 +1,52 @@
+import { sql, text } from '../expressions/build.ts';
+import type { Expr } from '../expressions/expr.ts';
+import { isDatetime, isFloating, isNested, isNumeric, STRING } from '../expressions/types.ts';
+import type { DelimitedFormat, FileWrite } from './output.ts';
+import { PLAIN_DELIMITERS } from './tables/line-shape.ts';
+
+/** How cells are joined and quoted, in a file whose nulls are empty and whose quotes are `"`. */
+export type CellStyle = Pick<DelimitedFormat, 'delimiter' | 'escape'>;
+
+export const USUAL_STYLE: CellStyle = { delimiter: ',', escape: '"' };
+
+/** Whether a sink writes values of this type as the engine spells them, and so equal values alike. */
+export function isWrittenAsIs({ type }: Expr): boolean {
+  return !isFloating(type) && !isNested(type) && type.kind !== 'binary';
+}
+
+export function cellStyleOf(write: FileWrite | undefined): CellStyle | undefined {
+  const isUsual =
+    write?.format === 'delimited' &&
+    PLAIN_DELIMITERS.includes(write.delimiter) &&
+    write.quote === '"' &&
+    ['"', '\\'].includes(write.escape) &&
+    !write.quoteAll &&
+    write.nullValue === '';
+  return isUsual ? { delimiter: write.delimiter, escape: write.escape } : undefined;
+}
+
+export function mayNeedQuotes({ type }: Expr): boolean {
+  return !(isNumeric(type) || isDatetime(type) || type.kind === 'boolean' || type.kind === 'null');
+}
+
+/** The value, in quotes where it needs them. */
+export function cellText(value: Expr, { delimiter, escape: sign }: CellStyle): Expr {
+  if (!mayNeedQuotes(value)) return value;
+  const inside = sign === '"' ? '$0' : 'replace($0, $2, $2 || $2)';
+  const needs = [`$0 = ''`, ...['$1', `'"'`, 'chr(10)', 'chr(13)'].map((mark) => `contains($0, ${mark})`)];
+  const quoted = `concat('"', replace(${inside}, '"', $2 || '"'), '"')`;
+  return sql(
+    STRING,
+    `CASE WHEN ${needs.join(' OR ')} THEN ${quoted} ELSE $0 END`,
+    value,
+    text(delimiter),
+    text(sign),
+  );
+}
+
+/** Cells, or runs of them, as one text. A null is empty. */
+export function joinedCells(texts: readonly Expr[], { delimiter }: CellStyle): Expr {
+  const [only, other] = texts;
+  if (only?.type.kind === 'string' && other === undefined) return only;
+  return sql(STRING, 'concat($0..)', ...texts.flatMap((each) => [text(delimiter), each]).slice(1));
+}

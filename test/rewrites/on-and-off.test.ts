@@ -1,0 +1,159 @@
+import fc from 'fast-check';
+import { afterEach, expect, test, vi } from 'vitest';
+import { driver } from '../../src/engines/duckdb/driver.ts';
+import { NO_DELIMITER } from '../../src/plan/tables/line-shape.ts';
+import { useRewrites } from './engines.ts';
+
+const { outcome } = useRewrites();
+afterEach(() => vi.restoreAllMocks());
+
+/** For each column, cells as Weir writes them, then cells that are untidy or wrong. */
+const CELLS = {
+  id: [
+    ['1', '2', '3', '4', '-5', '0'],
+    ['', '007', '-0', '+1', ' 1', '1.5', '1e2', '0x1F', '3000000000', '"2"', 'é'],
+  ],
+  tag: [
+    ['a', 'b', 'c', 'é', '', 'a b'],
+    ['"a@b"', '"a"', '""', '"a""b"', 'a"b', 'a\\b', ' ', '"a\nb"', '\u0001', '\uFEFF'],
+  ],
+  price: [
+    ['1.50', '0.00', '-0.05', '99.99', ''],
+    ['1.5', '2', '-0.00', '1.505', '100.00', '.5', '1.', '01.50', 'n/a'],
+  ],
+  day: [
+    ['2024-02-29', '2023-12-31', ''],
+    ['2023-02-29', '2000-02-29', '2024-04-31', '2024-1-5', '0000-01-01', '2024-01-01 10:00:00'],
+  ],
+  note: [
+    ['x', '東京', '"p@ q"', '"say ""hi"""', '"@"', '', "'"],
+    ['"x"', '"line\r\nbreak"', '"open', 'x@extra', 'c:\\dir', '"a"b'],
+  ],
+} as const;
+
+const NAMES = Object.keys(CELLS);
+const TYPES = ['id as integer', 'price as decimal(4,2)', 'day as date'];
+
+const cleanRow = fc.tuple(...Object.values(CELLS).map(([clean]) => fc.constantFrom(...clean)));
+const oddRow = fc.oneof(
+  { weight: 1, arbitrary: fc.constantFrom([], ['', '', '', '', ''], [' ', '', '', '', ''], ['1', 'a']) },
+  ...Object.values(CELLS).map(([, odd], at) =>
+    fc.tuple(cleanRow, fc.constantFrom(...odd)).map(([row, cell]) => row.with(at, cell)),
+  ),
+);
+
+const file = fc.record({
+  rows: fc.array(cleanRow, { minLength: 1, maxLength: 12 }),
+  // Past the 200 lines from which a file's layout is told.
+  isLong: fc.boolean(),
+  odd: fc.oneof(fc.constant([]), fc.array(oddRow, { maxLength: 2 })),
+  lineEnd: fc.constantFrom('\n', '\n', '\r\n'),
+  lastEnds: fc.constantFrom(1, 1, 0, 2),
+  types: fc.subarray(TYPES),
+});
+
+function textOf({ rows, isLong, odd, lineEnd, lastEnds }, delimiter: string) {
+  const filler = Array.from({ length: isLong ? 210 : 0 }, (_, at) => [
+    `${100 + at}`,
+    `t${at}`,
+    '1.00',
+    '',
+    'y',
+  ]);
+  const lines = [NAMES, ...rows, ...filler, ...odd, rows[0]].map((row) => row.join('@'));
+  return (lines.join(lineEnd) + lineEnd.repeat(lastEnds)).replaceAll('@', delimiter);
+}
+
+const RENAMED = 'B select(mapColumn(id, tag2 = tag, note2 = note)) ~> R';
+const joins = ['inner', 'left', 'right', 'outer'].flatMap((type) => [
+  `${RENAMED}\nA, R join(using(id), joinType: '${type}') ~> Last`,
+  `${RENAMED}\nR, A join(tag2 == tag, joinType: '${type}') ~> J\nJ select(mapColumn(tag2, id = A@id, tag, price, day, note)) ~> Last`,
+  `A select(mapColumn(id, t = tag, p = price, d = day, n = note)) ~> R\nA, R join(using(id), joinType: '${type}') ~> Last`,
+  `Small, A join(using(tag), joinType: '${type}') ~> Last`,
+  `A, Small join(using(tag), joinType: '${type}') ~> Last`,
+]);
+
+/** Steps to `Last`, by whether their order is defined. */
+const ORDERED = [
+  'A select() ~> Last',
+  "A filter(tag != 'b' || isNull(note)) ~> Last",
+  "A filter(note == 'say \"hi\"' || note == 'x') ~> Last",
+  "A derive(more = concat(tag, ',', note), blank = '', n = toDouble(length(note)) / 3) ~> Last",
+  'A derive(tag = upper(tag)) ~> Last',
+  'A select(mapColumn(note, id, day)) ~> Last',
+  'A, B union(byName: true) ~> Last',
+  'A, Small union(byName: true) ~> U\nU keyGenerate(output(key as long), startAt: 1L) ~> Last',
+  'A dedupe(by(tag)) ~> Last',
+  "A dedupe(by(id, note), keep: 'last') ~> D@(kept, dropped)\nD@dropped select() ~> Last",
+  'A dedupe() ~> Last',
+  'A, B union(byName: true) ~> U\nU dedupe() ~> Last',
+  'A sort(desc(price, true), asc(note, true)) ~> Last',
+  "A split(tag == 'a', isNull(day)) ~> S@(x, y, z)\nS@x sink(path: 'out/x.csv') ~> X\nS@y sink(path: 'out/y.json') ~> Y\nS@z select() ~> Last",
+];
+const UNORDERED = [
+  ...joins,
+  'A, B exists(A@id == B@id, negate: true) ~> Last',
+  'A aggregate(groupBy(tag), n = count(), most = max(price), day = min(day)) ~> Last',
+  'A aggregate(groupBy(tag), id = first(id), note = first(note)) ~> Last',
+  'A window(over(tag), asc(id, true), place = rank(), before = lag(note)) ~> Last',
+];
+
+const trial = fc.record({
+  a: file,
+  b: file,
+  delimiter: fc.constantFrom(',', ',', ',', '\t', ';'),
+  steps: fc.oneof(fc.constantFrom(...ORDERED), fc.constantFrom(...UNORDERED)),
+  sink: fc.constantFrom('', '', '', ", escapeChar: '\\\\'", ", rowDelimiter: '\\r\\n'", ', quoteAll: true'),
+  sinkDelimiter: fc.constantFrom(undefined, undefined, undefined, '|'),
+  reading: fc.constantFrom('', '', '', ", badValues: 'coerce'", ", rowUrlColumn: 'from'"),
+});
+
+async function compare({ a, b, delimiter, steps, sink, sinkDelimiter = delimiter, reading }) {
+  const statements = vi.spyOn(driver.DuckDBConnection.prototype, 'runAndReadAll');
+  const quoted = (mark: string) => `columnDelimiter: '${mark.replace('\t', '\\t')}'`;
+  const output = a.types.length > 0 ? `output(${a.types}), ` : '';
+  const script = [
+    `source(${output}path: 'a.csv', ${quoted(delimiter)}${reading}) ~> A`,
+    `source(${output}path: 'b.csv', ${quoted(delimiter)}) ~> B`,
+    `source(path: 'small.csv', ${quoted(delimiter)}) ~> Small`,
+    steps,
+    `Last sink(path: 'out/last.csv', ${quoted(sinkDelimiter)}${sink}) ~> Out`,
+  ].join('\n');
+  const files = {
+    'a.csv': textOf(a, delimiter),
+    'b.csv': textOf(b, delimiter),
+    'small.csv': 'tag@label\na@"x@y"\nz@\n@"""q"""\n'.replaceAll('@', delimiter),
+  };
+  const off = await outcome('none', script, files);
+  statements.mockClear();
+  const on = await outcome('all', script, files);
+  const readsLines = statements.mock.calls.some(([sql]) => sql.includes(NO_DELIMITER));
+  const comparable = ({ written, ...rest }) => ({
+    ...rest,
+    written: ORDERED.includes(steps)
+      ? written
+      : Object.values(written).map((text) => text.split('\n').sort()),
+  });
+  expect(comparable(on)).toEqual(comparable(off));
+  if ('failure' in on) expect(on.written).toEqual({});
+  return { failure: on.failure, readsLines };
+}
+
+test.each([...ORDERED, ...UNORDERED])('on tidy files, the rewrites change nothing in %j', async (steps) => {
+  const rows = fc.sample(cleanRow, { seed: 5, numRuns: 20 });
+  const tidy = { rows, isLong: true, odd: [], lineEnd: '\n', lastEnds: 1, types: TYPES };
+  const b = { ...tidy, rows: rows.slice(10), isLong: false };
+  expect(
+    (await compare({ a: tidy, b, delimiter: ',', steps, sink: '', reading: '' })).failure,
+  ).toBeUndefined();
+});
+
+test('on untidy files, flows give the same files or the same failure, with every rewrite and with none', async () => {
+  const seen = [];
+  await fc.assert(
+    fc.asyncProperty(trial, async (each) => void seen.push(await compare(each))),
+    { seed: Number(process.env.WEIR_TEST_SEED ?? 11), numRuns: Number(process.env.WEIR_TEST_RUNS ?? 150) },
+  );
+  expect(seen.filter(({ failure }) => failure).length).toBeGreaterThan(5);
+  expect(seen.filter(({ readsLines }) => readsLines).length).toBeGreaterThan(25);
+}, 600_000);
