@@ -2,7 +2,7 @@ import { sql, text } from '../expressions/build.ts';
 import type { Expr } from '../expressions/expr.ts';
 import { isDatetime, isFloating, isNested, isNumeric, STRING } from '../expressions/types.ts';
 import type { DelimitedFormat, FileWrite } from './output.ts';
-import { PLAIN_DELIMITERS } from './tables/line-shape.ts';
+import { COMMENT_SIGN, PLAIN_DELIMITERS } from './tables/line-shape.ts';
 
 /** How cells are joined and quoted, in a file whose nulls are empty and whose quotes are `"`. */
 export type CellStyle = Pick<DelimitedFormat, 'delimiter' | 'escape'>;
@@ -33,7 +33,10 @@ export function mayNeedQuotes({ type }: Expr): boolean {
 export function cellText(value: Expr, { delimiter, escape: sign }: CellStyle): Expr {
   if (!mayNeedQuotes(value)) return value;
   const inside = sign === '"' ? '$0' : 'replace($0, $2, $2 || $2)';
-  const needs = [`$0 = ''`, ...['$1', `'"'`, 'chr(10)', 'chr(13)'].map((mark) => `contains($0, ${mark})`)];
+  const needs = [
+    `$0 = ''`,
+    ...['$1', '$3', `'"'`, 'chr(10)', 'chr(13)'].map((mark) => `contains($0, ${mark})`),
+  ];
   const quoted = `concat('"', replace(${inside}, '"', $2 || '"'), '"')`;
   return sql(
     STRING,
@@ -41,6 +44,7 @@ export function cellText(value: Expr, { delimiter, escape: sign }: CellStyle): E
     value,
     text(delimiter),
     text(sign),
+    text(COMMENT_SIGN),
   );
 }
 

@@ -1,4 +1,3 @@
-import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll } from 'vitest';
 import { openDuckDb } from '../../src/engines/duckdb/duckdb-engine.ts';
 import { openSession, runFlow, type Session, WeirError } from '../../src/index.ts';
@@ -24,16 +23,11 @@ export function useRewrites() {
     session: (rewrites: 'all' | 'none') => sessions.get(rewrites),
     /** What a flow writes to `out/`, and the rows that it counts; or why it fails, having written nothing. */
     async outcome(rewrites: 'all' | 'none', script: string, files: Files) {
-      const { folder, path, read } = workspace({ ...files, 'out/kept': '' });
-      const written = () =>
-        Object.fromEntries(
-          readdirSync(path('out'))
-            .filter((name) => name !== 'kept')
-            .map((name) => [name, read(`out/${name}`)]),
-        );
+      const { folder, list, read } = workspace(files);
+      const written = () => Object.fromEntries(list('out').map((name) => [name, read(`out/${name}`)]));
       try {
-        const { sinks } = await runFlow({ script, folder }, { session: sessions.get(rewrites) });
-        return { written: written(), rows: sinks.map(({ rows }) => rows) };
+        const { sinks, sources } = await runFlow({ script, folder }, { session: sessions.get(rewrites) });
+        return { written: written(), rows: [...sources, ...sinks].map(({ rows }) => rows) };
       } catch (error) {
         if (!(error instanceof WeirError)) throw error;
         return { written: written(), failure: error.message.replaceAll(folder, '') };

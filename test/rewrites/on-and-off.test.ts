@@ -15,7 +15,7 @@ const CELLS = {
   ],
   tag: [
     ['a', 'b', 'c', 'é', '', 'a b'],
-    ['"a@b"', '"a"', '""', '"a""b"', 'a"b', 'a\\b', ' ', '"a\nb"', '\u0001', '\uFEFF'],
+    ['"a@b"', '"a"', '""', '"a""b"', 'a"b', 'a\\b', ' ', '"a\nb"', 'a#b', '\u0001', '\uFEFF'],
   ],
   price: [
     ['1.50', '0.00', '-0.05', '99.99', ''],
@@ -26,7 +26,7 @@ const CELLS = {
     ['2023-02-29', '2000-02-29', '2024-04-31', '2024-1-5', '0000-01-01', '2024-01-01 10:00:00'],
   ],
   note: [
-    ['x', '東京', '"p@ q"', '"say ""hi"""', '"@"', '', "'"],
+    ['x', '東京', '"p@ q"', '"say ""hi"""', '"@"', '"#1"', '', "'"],
     ['"x"', '"line\r\nbreak"', '"open', 'x@extra', 'c:\\dir', '"a"b'],
   ],
 } as const;
@@ -92,7 +92,10 @@ const ORDERED = [
 ];
 const UNORDERED = [
   ...joins,
+  "A, Small join(using(tag)) ~> J@(both, left, right)\nJ@left sink(path: 'out/l.csv') ~> L\nJ@right sink(path: 'out/r.csv') ~> R\nJ@both select() ~> Last",
+  "A, Small lookup(using(tag), pickup: 'first', asc(label)) ~> Last",
   'A, B exists(A@id == B@id, negate: true) ~> Last',
+  `${RENAMED}\nA, R join(A@id == R@id && tag == note, joinType: 'left') ~> J\nJ derive(tag = coalesce(tag, note)) ~> D\nD select(mapColumn(tag, price, day, tag2)) ~> Last`,
   'A aggregate(groupBy(tag), n = count(), most = max(price), day = min(day)) ~> Last',
   'A aggregate(groupBy(tag), id = first(id), note = first(note)) ~> Last',
   'A window(over(tag), asc(id, true), place = rank(), before = lag(note)) ~> Last',

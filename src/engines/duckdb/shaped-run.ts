@@ -1,7 +1,9 @@
 import type { Output } from '../../plan/output.ts';
+import { NO_DELIMITER } from '../../plan/tables/line-shape.ts';
 import { nodesOf } from '../../plan/traverse.ts';
 import { planStatements } from '../../sql/duckdb/statements.ts';
 import type { ExecuteOptions, Execution } from '../engine.ts';
+import type { ShapeFinder } from '../shapes/shape-finder.ts';
 
 export interface Attempt extends ExecuteOptions {
   /** No result counts before this resolves. It rejects where the plan turns out not to suit the files. */
@@ -12,6 +14,24 @@ function sqlOf(plan: readonly Output[]): string {
   return planStatements(plan)
     .map(({ sql }) => sql)
     .join(';');
+}
+
+/** A scan of whole lines counts the empty ones too. */
+function withoutEmptyLines(
+  execution: Execution,
+  plan: readonly Output[],
+  finders: readonly ShapeFinder[],
+): Execution {
+  const rowsRead = new Map(execution.rowsRead);
+  for (const node of nodesOf(plan)) {
+    if (node.kind !== 'scan' || node.step === undefined) continue;
+    const { table, step } = node;
+    if (table.format !== 'delimited' || table.delimiter !== NO_DELIMITER) continue;
+    const empty = finders.find(({ question }) => question.table.files === table.files)?.emptyLines ?? 0;
+    const rows = rowsRead.get(step);
+    if (rows !== undefined) rowsRead.set(step, Math.max(rows - empty, 0));
+  }
+  return { ...execution, rowsRead };
 }
 
 /**
@@ -50,11 +70,13 @@ export async function runShaped(
       if (sqlOf(known) !== sqlOf(guess)) stop.abort();
       stop.signal.throwIfAborted();
     });
-    const [execution] = await Promise.allSettled([run(guess, { ...options, signal, confirmed }), confirmed]);
+    let [outcome] = await Promise.allSettled([run(guess, { ...options, signal, confirmed }), confirmed]);
     const areCurrent = (): boolean => finders.every(({ isCurrent }) => isCurrent);
-    if (execution.status === 'rejected' && !stop.signal.aborted && areCurrent()) throw execution.reason;
-    const result = execution.status === 'fulfilled' ? execution.value : await run(known, options);
-    return areCurrent() ? result : await run(plan, options);
+    if (stop.signal.aborted && areCurrent()) [outcome] = await Promise.allSettled([run(known, options)]);
+    // Neither rows nor a failure count where a file has changed, as its new lines may have any shape.
+    if (!areCurrent()) return await run(plan, options);
+    if (outcome.status === 'rejected') throw outcome.reason;
+    return withoutEmptyLines(outcome.value, known, finders);
   } finally {
     await Promise.all(finders.map((finder) => finder.close()));
   }

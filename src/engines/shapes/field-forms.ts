@@ -1,5 +1,5 @@
 import type { Type } from '../../expressions/types.ts';
-import { type Form, NO_DELIMITER } from '../../plan/tables/line-shape.ts';
+import { COMMENT_SIGN, type Form, NO_DELIMITER } from '../../plan/tables/line-shape.ts';
 
 /** A state of an automaton that reads one field, a byte at a time. */
 export interface State {
@@ -127,14 +127,14 @@ function looping(mayEnd: boolean, ...edges: Edge[]): State {
 function text(form: Form, delimiter: string): State {
   const takesAnything = form === 'minimal' || form === 'quoted';
   const refused: Edge = [takesAnything ? NEVER : `${NEVER}\\`, undefined];
-  const bare = looping(true, refused, [`"${delimiter}`, undefined]);
+  const bare = looping(true, refused, [`"${delimiter}${form === 'quoted' ? '' : COMMENT_SIGN}`, undefined]);
   const closed = orEnd();
   const needed = looping(false, refused, ['"', closed]);
   if (takesAnything) closed.edges.push(['"', needed]);
   const needless = looping(
     false,
     refused,
-    [delimiter, needed],
+    [delimiter + COMMENT_SIGN, needed],
     ['"', takesAnything ? fork(['"', needed]) : undefined],
   );
   const opened = form === 'bare' ? undefined : form === 'quoted' ? needed : needless;

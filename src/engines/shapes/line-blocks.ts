@@ -17,9 +17,12 @@ function afterSkipped(start: Buffer, { skipRows, lineEnd }: DelimitedTable): num
 
 /**
  * The rows of a table's files, in blocks of whole lines, of which each is good until the next is asked for. Undefined
- * stands for a file that cannot be cut up so.
+ * stands for a file that cannot be cut up so. Empty lines at the end of a file are left out, and reported.
  */
-export async function* lineBlocks(table: DelimitedTable): AsyncGenerator<Buffer | undefined> {
+export async function* lineBlocks(
+  table: DelimitedTable,
+  onEmptyLines: (count: number) => void,
+): AsyncGenerator<Buffer | undefined> {
   const buffer = Buffer.allocUnsafe(BLOCK_BYTES + table.lineEnd.length);
   for (const path of table.files) {
     const file = await open(path);
@@ -35,6 +38,8 @@ export async function* lineBlocks(table: DelimitedTable): AsyncGenerator<Buffer 
           let end = block.length;
           while (block.subarray(0, end).toString('latin1', end - table.lineEnd.length) === table.lineEnd)
             end -= table.lineEnd.length;
+          const ends = (block.length - end) / table.lineEnd.length;
+          onEmptyLines(end > 0 ? Math.max(ends - 1, 0) : ends);
           if (end > 0) yield buffer.subarray(0, end + buffer.write(table.lineEnd, end));
           break;
         }

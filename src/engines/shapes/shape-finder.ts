@@ -36,6 +36,8 @@ function writtenFields(line: string, delimiter: string): string[] {
 /** Finds the narrowest shape that all lines of a table have. */
 export class ShapeFinder {
   readonly question: ShapeQuestion;
+  /** Those at the ends of the files read so far. A shape allows no others. */
+  emptyLines = 0;
   private readonly blocks: AsyncGenerator<Buffer | undefined>;
   private readonly stateAtStart: string;
   /** For each field, the forms that no line has ruled out. Undefined once a line fits none. */
@@ -46,7 +48,9 @@ export class ShapeFinder {
   constructor(question: ShapeQuestion) {
     this.question = question;
     this.stateAtStart = this.fileState();
-    this.blocks = lineBlocks(question.table);
+    this.blocks = lineBlocks(question.table, (count) => {
+      this.emptyLines += count;
+    });
     this.candidates = Array.from({ length: question.table.width }, (_, field) =>
       candidatesOf(question, field),
     );

@@ -4,7 +4,8 @@ import type { DelimitedTable } from './delimited.ts';
 /**
  * How all the values of a field are written. Each form takes in those before it, and none has a line break.
  * - `verbatim`: as Weir writes the field's type. `fitting`: so that the engine's own cast reads them exactly.
- * - `bare`: text without a quote or a backslash. `delimited`: the same, in quotes where it holds the delimiter.
+ * - `bare`: text that needs no quotes, without a backslash. `delimited`: the same, or in quotes where it holds the
+ *   delimiter or the comment sign.
  * - `minimal`: any text, in quotes only where it needs them. `quoted`: in quotes or not.
  */
 export const FORMS = ['verbatim', 'fitting', 'bare', 'delimited', 'minimal', 'quoted'] as const;
@@ -22,6 +23,9 @@ export interface ShapeQuestion {
 
 /** No line that has a shape holds this, so with it as the delimiter a line is one field. */
 export const NO_DELIMITER = '\u0001';
+
+/** The engine's writer quotes a cell that holds this, as some readers would drop the rest of the line. */
+export const COMMENT_SIGN = '#';
 
 /** No number, date or boolean holds one of these. */
 export const PLAIN_DELIMITERS = [',', ';', '\t', '|'];

@@ -185,9 +185,13 @@ export class RunFinder {
   }
 }
 
-/** The two columns, where a cell is the first of a join's equal keys that is not null. That is the first, wherever its side has a row. */
-function sharedKey({ condition }: RelationOf<'join'>, cell: Expr): readonly Expr[] | undefined {
+/**
+ * The two columns, where a cell is the first that is not null of a join's equal keys, one from each side. That is the
+ * first, wherever its side has a row.
+ */
+function sharedKey({ condition, inputs }: RelationOf<'join'>, cell: Expr): readonly Expr[] | undefined {
   if (!isCoalesce(cell) || cell.args.length !== 2) return undefined;
+  if (!inputs.every((input) => cell.args.some((key) => has(input, key)))) return undefined;
   const pair = (...keys: readonly Expr[]): string => keys.map(exprKey).sort().join();
   const equalities = conjuncts(condition).flatMap((part) => asEquality(part) ?? []);
   return equalities.some(({ a, b }) => pair(a, b) === pair(...cell.args)) ? cell.args : undefined;
