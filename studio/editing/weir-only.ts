@@ -4,7 +4,7 @@ import { isCall, type Node, type Statement } from '../../src/script/syntax.ts';
 const STEPS = ['dedupe', 'generate'];
 const PLACES = ['path', 'connection'];
 const OPTIONS = new Map([
-  ['source', [...PLACES, 'badValues', 'bindBy', 'decimalSeparator', 'skipFooterRows']],
+  ['source', [...PLACES, 'badValues', 'bindBy', 'decimalSeparator', 'keepEmptyRows', 'skipFooterRows']],
   ['sink', PLACES],
   ['call', ['connection', 'dataset', 'url']],
   ['join', ['fill', 'expect']],

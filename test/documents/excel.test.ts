@@ -99,6 +99,11 @@ describe('the table on a sheet', () => {
     ['after skipped lines', [['a', 'b'], ...rows], 'skipLines: 1, '],
   ])('%s', async (_, cells, options) => expect(await read(cells, options)).toEqual(expected));
 
+  test('keepEmptyRows keeps the empty rows above the last filled one', async () => {
+    const found = await read([rows[0], rows[1], [], rows[2], []], 'keepEmptyRows: true, ');
+    expect(found.rows).toEqual([rows[1], [null, null], rows[2]]);
+  });
+
   test('a merged range has its value in its first cell', async () => {
     const { rows: found } = await read(
       [

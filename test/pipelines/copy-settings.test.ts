@@ -237,3 +237,13 @@ test("a REST source's time-out is used", async () => {
   );
   expect((await run()).error.message).toContain('did not answer in time');
 });
+
+test.each([
+  ['near the top', 'a,b,c\n,,\n1,2,3\n,,\n', 3],
+  ['far down', `a,b,c\n${'1,2,3\n'.repeat(60_000)},,\n4,5,6\n`, 60_002],
+  ['and no others', 'a,b,c\n,,\n', 1],
+])('a copy keeps rows of empty fields %s', async (_, csv, rows) => {
+  const { run, read } = project([copy(IN, OUT)], { 'lake/box/in/a.csv': `${csv}\n` });
+  expect((await run()).activities[0].output).toMatchObject({ rowsRead: rows, rowsCopied: rows });
+  expect(read('lake/box/out/a.txt')).toBe(csv);
+});

@@ -134,6 +134,7 @@ export function readingSteps(
     // A table's dataset would otherwise win over the query.
     format: query && format === 'table' ? 'query' : undefined,
     skipLines: Number(setting(recordOf(source.formatSettings), 'skipLineCount')) || undefined,
+    keepEmptyRows: format === 'delimited' || format === 'excel' || undefined,
     bindBy: declared?.bindBy,
     badValues: rejects ? 'reject' : undefined,
     ...(read && fileOptions(read, source)),

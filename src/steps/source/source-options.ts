@@ -47,6 +47,7 @@ const TABLE_OPTIONS = {
   firstRowAsHeader: flag('Another name for `columnNamesAsHeader`.'),
   skipLines: whole('Lines to skip before the header. By default, title rows are detected.'),
   skipFooterRows: whole('Rows to skip at the end of each file, not counting empty ones.', 0),
+  keepEmptyRows: flag('Reads a row whose fields are all empty as nulls, instead of skipping it.', false),
   columnDelimiter: text(
     "What separates the fields; '' for one column. By default, comma, semicolon, tab or pipe is detected.",
   ),

@@ -8,13 +8,14 @@ import type { Layout } from './layout.ts';
 import { recordsOf, type TextRecord } from './records.ts';
 
 /** In a single column, `""` is a row with no value, and only an empty line is no row. */
-export function isEmptyRow({ cells, raw }: TextRecord, width: number): boolean {
+export function isEmptyRow({ cells, raw }: TextRecord, width: number, keepsSeparators: boolean): boolean {
+  if (keepsSeparators && cells.length > 1) return false;
   return width === 1 && cells.length === 1 ? /^[\r\n]*$/.test(raw) : extentOf(cells) === 0;
 }
 
 /** Whether the row is skipped, and worth a note: an empty line holds nothing, unless one column is all there is. */
-export function isNotedAsEmpty(record: TextRecord, width: number): boolean {
-  return isEmptyRow(record, width) && (record.cells.length > 1 || width === 1);
+export function isNotedAsEmpty(record: TextRecord, width: number, options: SourceOptions): boolean {
+  return isEmptyRow(record, width, options.keepEmptyRows) && (record.cells.length > 1 || width === 1);
 }
 
 /** The rows of a file as its source gives them, in batches: no title, header, footer or empty row. */
@@ -33,8 +34,9 @@ export async function* dataRows(
   let toSkip = isHeaderNext ? 1 : 0;
   for await (const batch of recordsOf(text, dialect, { name: file.name, line: linesAbove + 1 })) {
     for (const record of batch) {
-      if (!isEmptyRow(record, width) && toSkip-- <= 0) held.push(record);
-      else if (isNotedAsEmpty(record, width)) onEmptyRow();
+      if (!isEmptyRow(record, width, options.keepEmptyRows && toSkip <= 0) && toSkip-- <= 0)
+        held.push(record);
+      else if (isNotedAsEmpty(record, width, options)) onEmptyRow();
     }
     yield held.splice(0, held.length - options.skipFooterRows);
   }

@@ -35,6 +35,7 @@ async function verified(
     const [counts = []] = await engine.query(printRowCensus(table), signal);
     const [rows = 0, emptyRows = 0, escaped] = counts.map(Number);
     if (escaped !== 0) return undefined;
+    if (table.emptyRows === 'none') return { table, width: table.width, rows: rows + emptyRows };
     return {
       table: { ...table, emptyRows: emptyRows > 0 ? 'skip' : 'none' },
       width: table.width,
@@ -60,11 +61,13 @@ export async function readDirectly(
   const table = isPlainUtf8(file, options)
     ? found
     : { ...found, files: [await utf8File(file, options, context)] };
-  const showsEmptyRows = sample.some((record) => isNotedAsEmpty(record, width));
+  // A scan that skips rows does not count them, and none may go without a note.
+  const mayHaveEmptyRows =
+    table.emptyRows === 'skip' || sample.some((record) => isNotedAsEmpty(record, width, options));
   // An escape in a column that the flow never reads could still shift the others, so no scan can be left to find it.
   const mayHaveEscapes =
     table.escape !== '' && (await holdsAny(table.files[0] as string, [table.escape], context.signal));
-  return context.depth === 'thorough' || showsEmptyRows || mayHaveEscapes
+  return context.depth === 'thorough' || mayHaveEmptyRows || mayHaveEscapes
     ? verified(table, context)
     : { table, width };
 }

@@ -20,8 +20,13 @@ function endsAbove({ head, linesAbove, dialect: { quote, delimiter } }: Layout):
   return outside.join(quote).match(LINE_END) ?? [];
 }
 
+/** In a single column, the engine takes an empty line for a row, so the scan must still look for those. */
+function keepsEveryRow(width: number, { keepEmptyRows }: SourceOptions): boolean {
+  return keepEmptyRows && width > 1;
+}
+
 function filledField({ sample, width }: Layout): DelimitedTable['emptyRows'] {
-  const rows = sample.filter((record) => !isEmptyRow(record, width));
+  const rows = sample.filter((record) => !isEmptyRow(record, width, false));
   for (let field = 0; field < width; field++)
     if (rows.every(({ cells }) => cells[field]?.trim())) return { filledField: field };
   return 'skip';
@@ -36,7 +41,9 @@ export function directTable(
   const { dialect, width, head, sample } = layout;
   const ends = endsAbove(layout);
   const isRagged = sample.some(
-    (record) => !isEmptyRow(record, width) && (record.cells.length < width || extentOf(record.cells) > width),
+    (record) =>
+      !isEmptyRow(record, width, options.keepEmptyRows) &&
+      (record.cells.length < width || extentOf(record.cells) > width),
   );
   const isForeign =
     Buffer.byteLength(dialect.delimiter) > LONGEST_DELIMITER_BYTES ||
@@ -52,6 +59,6 @@ export function directTable(
     skipRows:
       ends.length + (layout.linesAbove > 0 && afterLines(head.text, layout.linesAbove) === undefined ? 1 : 0),
     escape: dialect.escape,
-    emptyRows: filledField(layout),
+    emptyRows: keepsEveryRow(width, options) ? 'none' : filledField(layout),
   };
 }

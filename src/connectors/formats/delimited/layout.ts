@@ -85,7 +85,9 @@ export async function readLayout(file: SourceFile, { options, declared }: Source
   });
   const { records, dialect } = trial;
   const rows = cellsOf(trial);
-  const first = rows.findIndex((cells) => extentOf(cells) > 0);
+  const isRow = (cells: readonly string[]): boolean =>
+    extentOf(cells) > 0 || (options.keepEmptyRows && !hasHeader(options) && cells.length > 1);
+  const first = rows.findIndex(isRow);
   if (first < 0 && trial.fault) throw trial.fault;
   const { at, rival } = seeksHeader ? findHeader(rows, named) : { at: first, rival: undefined };
   const common = {
@@ -102,7 +104,7 @@ export async function readLayout(file: SourceFile, { options, declared }: Source
   if (first < 0 || top === undefined) return { ...common, width: 0 };
   if (rival !== undefined) throw unclearTitle(file, top, records[rival] as TextRecord);
   if (!hasHeader(options)) {
-    const lengths = rows.filter((cells) => extentOf(cells) > 0).map(({ length }) => length);
+    const lengths = rows.filter(isRow).map(({ length }) => length);
     return { ...common, width: Math.max(top.cells.length, commonest(lengths)) };
   }
   const sample = records.slice(at + 1);

@@ -20,7 +20,7 @@ const DELIMITER = '\u001F';
 const FEWEST_FIELDS = 2;
 const NEEDS_QUOTES = /["\r\n\uFEFF]/;
 
-export interface TidyCopy {
+interface TidyCopy {
   readonly table: DelimitedTable;
   /** Beyond the layout's where a column without a name has its first value late. */
   readonly width: number;

@@ -86,7 +86,8 @@ export async function readSheetTable(file: SourceFile, request: SourceRequest): 
   const all = rowsInRange(cells, options.range || 'A1').slice(options.skipLines ?? 0);
   const at = hasHeader(options) ? headerIndex(all, request, (row) => placeOf(file, sheet, row)) : -1;
   const header = all[at];
-  const filled = all.slice(at + 1).filter(isFilledRow);
+  const below = all.slice(at + 1, all.findLastIndex(isFilledRow) + 1);
+  const filled = options.keepEmptyRows ? below : below.filter(isFilledRow);
   const body = filled.slice(0, Math.max(0, filled.length - options.skipFooterRows));
   const used = usedColumns(header ? [header, ...body] : body);
   // Without names, an empty column keeps the later ones in their places.
@@ -94,7 +95,7 @@ export async function readSheetTable(file: SourceFile, request: SourceRequest): 
   const spanned = Array.from({ length: (used.at(-1) ?? -1) + 1 - start }, (_, offset) => start + offset);
   const kept = header && options.bindBy === 'name' ? used : spanned;
   const titles = all.slice(0, Math.max(at, 0)).filter(isFilledRow).length;
-  const empty = all.findLastIndex(isFilledRow) - at - filled.length;
+  const empty = below.length - filled.length;
   return {
     sheet,
     names: headerNames(
