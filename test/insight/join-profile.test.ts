@@ -201,3 +201,30 @@ test('the counts arrive before the rest', async () => {
   expect(seen).toMatchObject([{ rows: { inner: 0, outer: 2 } }]);
   expect(seen[0]).not.toHaveProperty('fixes');
 });
+
+test("a fix's example shows its own cause, and not one that a simpler fix covers", async () => {
+  const fixesOf = async (...keys: string[]) =>
+    (await profile(`${SOURCES}L, R join(using(k)) ~> J`, { 'l.csv': keyed(...keys), 'r.csv': keyed('7') }))
+      .fixes;
+  expect((await fixesOf('7 ', '7 ', '7.0')).find(({ kind }) => kind === 'number').example.left).toEqual([
+    '7.0',
+  ]);
+  expect((await fixesOf('7 ', '07')).map(({ kind }) => kind)).not.toContain('number');
+});
+
+test('a fix of using(…) leaves the columns as they were, and can be fixed further', async () => {
+  const files = { 'l.csv': keyed('Ab', ' C'), 'r.csv': keyed('aB', 'c', 'Z') };
+  const script = (on: string) =>
+    `${SOURCES}L, R join(${on}, joinType: 'outer') ~> J\nJ select(mapColumn(k)) ~> K`;
+  const fixOf = async (on: string, kind: string) =>
+    (await profile(script(on), files)).fixes.find((fix) => fix.kind === kind).condition;
+  const lowered = await fixOf('using(k), L@n == R@n', 'case');
+  expect(lowered).toBe('using(lower(k)), L@n == R@n');
+  expect((await rows(script(lowered), files)).flat().sort()).toEqual([' C', 'Ab', 'Z', 'c']);
+  expect((await rows(script(await fixOf(lowered, 'spaces')), files)).flat().sort()).toEqual([
+    ' C',
+    'Ab',
+    'Z',
+  ]);
+  await expect(rows(script('using(concat(k, id))'), files)).rejects.toThrow('an expression of one column');
+});

@@ -148,6 +148,7 @@ test.each([
   ],
   ['A, B join(using(k, old)) ~> J', 'A, B join(using(k), A@now == B@old) ~> J'],
   ['A, B union() ~> U\nU filter(old > 1) ~> F', 'A, B union() ~> U\nU filter(old > 1) ~> F'],
+  ['A, B join(using(id, lower(old))) ~> J', 'A, B join(using(id), lower(A@now) == lower(B@old)) ~> J'],
 ])('a renamed column is carried through %s', (before, after) => {
   expect(carryRename(before, { step: 'A', from: 'old', to: 'now', had: () => true })).toBe(after);
 });

@@ -1,13 +1,13 @@
 import { stepKey } from '../../compile/step-order.ts';
 import { type Column, type Expr, replaceNodes } from '../../expressions/expr.ts';
-import { asEquality } from '../../expressions/logic.ts';
-import { join } from '../../plan/build.ts';
+import { asEquality, holds, not, or } from '../../expressions/logic.ts';
+import { filter, join } from '../../plan/build.ts';
 import type { FlowOptions } from '../../run/flow-options.ts';
 import type { JoinPlan } from '../../steps/support/flow-context.ts';
 import { type Probe, probe, type StepProbe, streamReference, withStatements } from '../at-step.ts';
 import { countOf, Questions, textOf, total } from '../questions.ts';
 import { CAUSES, type Cause, type CauseKind } from './causes.ts';
-import { conditionParts, conditionText } from './condition-text.ts';
+import { conditionParts, conditionText, matchingText } from './condition-text.ts';
 import { countUsedColumns } from './key-groups.ts';
 import type { Key } from './telling-keys.ts';
 
@@ -16,9 +16,11 @@ export interface JoinFix {
   readonly summary: string;
   /** The left rows that match under `condition`, and did not before. No row that matched is lost. */
   readonly recovers: number;
-  /** To put in place of the step's condition, or of its `using(…)`. */
+  /** To put in place of the step's condition and its `using(…)`. The step keeps its columns. */
   readonly condition: string;
-  /** One pair that it brings together. */
+  /** The same, with any `using(…)` written out. */
+  readonly writtenOut: string;
+  /** One pair that it brings together, and if there is one, that no simpler fix does. */
   readonly example: { readonly left: Key; readonly right: Key };
 }
 
@@ -56,33 +58,45 @@ function withConditions<T>(
   });
 }
 
-type Recovery = Pick<JoinFix, 'recovers' | 'example'>;
+interface Trial {
+  readonly condition: Expr;
+  /** The conditions of the causes that it covers. */
+  readonly simpler: readonly Expr[];
+}
+
+interface Recovery extends Pick<JoinFix, 'recovers' | 'example'> {
+  /** Whether it brings together a pair that no simpler condition does. */
+  readonly hasOwnPair: boolean;
+}
 
 async function recoveries(
   { flow, ask }: Probe,
   joined: JoinPlan,
-  conditions: readonly Expr[],
+  trials: readonly Trial[],
 ): Promise<Recovery[]> {
   const questions = new Questions(joined.step, flow.newColumn);
   const left = countUsedColumns(joined.left, [joined.condition], questions);
   const right = countUsedColumns(joined.right, [joined.condition], questions);
   const unmatched = join('anti', left.plan, right.plan, joined.condition);
   const answers = await ask(
-    conditions.flatMap((condition) => {
+    trials.flatMap(({ condition, simpler }) => {
       const pairs = join('inner', unmatched, right.plan, condition);
       const recovered = questions.group(pairs, [...left.keys, left.rows], []).plan;
+      const own = simpler.length === 0 ? pairs : filter(pairs, not(holds(or(...simpler))));
       return [
         questions.summary(recovered, [total(left.rows)]),
-        questions.top(pairs, left.rows, [...left.keys, ...right.keys], 1),
+        ...[own, pairs].map((rows) => questions.top(rows, left.rows, [...left.keys, ...right.keys], 1)),
       ];
     }),
   );
-  return conditions.map((_, at) => {
-    const [, ...values] = answers[2 * at + 1]?.[0] ?? [];
+  return trials.map((_, at) => {
+    const [count, ownPair, anyPair] = answers.slice(3 * at, 3 * at + 3).map((rows) => rows[0]);
+    const [, ...values] = ownPair ?? anyPair ?? [];
     const key = (keys: readonly Column[], from: number): Key =>
       keys.map((column, part) => textOf(values[from + part], column));
     return {
-      recovers: countOf(answers[2 * at]?.[0]?.[0]),
+      recovers: countOf(count?.[0]),
+      hasOwnPair: ownPair !== undefined,
       example: { left: key(left.keys, 0), right: key(right.keys, left.keys.length) },
     };
   });
@@ -104,15 +118,19 @@ export async function findFixes(
   );
   if (!isText.includes(true)) return [];
   const edited = ({ clean }: Cause): string =>
-    conditionText(parts, (key, at) => (isText[at] ? clean(key) : key));
+    matchingText(parts, (key, at) => (isText[at] ? clean(key) : key));
   const fixes = await withConditions(
     found,
     [conditionText(parts), ...CAUSES.map(edited)],
     options,
     async (trial, original, [, ...conditions]) => {
       if (original === undefined || !conditions.every((condition) => condition !== undefined)) return [];
+      const trials = conditions.map((condition, at) => ({
+        condition,
+        simpler: conditions.filter((_, other) => CAUSES[at]?.covers.includes((CAUSES[other] as Cause).kind)),
+      }));
       const tried = async (from: number, to?: number): Promise<(Recovery & { cause: Cause })[]> =>
-        (await recoveries(trial, original, conditions.slice(from, to))).map((recovery, at) => ({
+        (await recoveries(trial, original, trials.slice(from, to))).map((recovery, at) => ({
           cause: CAUSES.at(from + at) as Cause,
           ...recovery,
         }));
@@ -121,21 +139,28 @@ export async function findFixes(
       return atMost?.recovers ? [...(await tried(0, -1)), atMost] : [];
     },
   );
-  return fixes
-    .filter(
-      ({ cause, recovers }) =>
-        recovers >
-        Math.max(
-          0,
-          ...fixes.filter((other) => cause.covers.includes(other.cause.kind)).map((other) => other.recovers),
-        ),
-    )
-    .map(({ cause, recovers, example }) => ({
-      kind: cause.kind,
-      summary: cause.summary,
-      recovers,
-      condition: edited(cause),
-      example,
-    }))
-    .sort((a, b) => b.recovers - a.recovers);
+  return (
+    fixes
+      // Only the combined cause is named for what simpler ones recover between them.
+      .filter(({ cause, hasOwnPair }) => hasOwnPair || cause.kind === 'combined')
+      .filter(
+        ({ cause, recovers }) =>
+          recovers >
+          Math.max(
+            0,
+            ...fixes
+              .filter((other) => cause.covers.includes(other.cause.kind))
+              .map((other) => other.recovers),
+          ),
+      )
+      .map(({ cause, recovers, example }) => ({
+        kind: cause.kind,
+        summary: cause.summary,
+        recovers,
+        condition: edited(cause),
+        writtenOut: conditionText(parts, (key, at) => (isText[at] ? cause.clean(key) : key)),
+        example,
+      }))
+      .sort((a, b) => b.recovers - a.recovers)
+  );
 }

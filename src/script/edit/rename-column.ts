@@ -4,6 +4,7 @@ import { isCall, type Node, type NodeOf, type Statement } from '../syntax.ts';
 import { isNamed } from './arguments.ts';
 import { applyChanges, type Change, textAt } from './changes.ts';
 import { listIn, rewriteList } from './lists.ts';
+import { keyFor, namesInKey } from './shared-key.ts';
 import { descendantsOf, stepOf, streamText } from './statements.ts';
 
 interface ColumnRename {
@@ -76,20 +77,20 @@ class Carrier {
   private partKeys(statement: Statement): Node[] {
     const { from, to } = this.rename;
     const using = statement.args.find((node) => isCall(node, 'using'));
-    if (using === undefined || !using.args.some((key) => isColumn(key, from))) return [];
+    const parted = using?.args.find((key) => isColumn(namesInKey(key)[0], from));
+    if (using === undefined || parted === undefined) return [];
     const condition = statement.inputs
       .map(({ text }) => `${streamText(text)}@${scriptName(this.reached.has(keyOf(text)) ? to : from)}`)
+      .map((reference) => keyFor(this.text, parted, reference))
       .join(' == ');
-    const others = using.args
-      .filter((key) => !isColumn(key, from))
-      .map(({ span }) => textAt(this.text, span));
+    const others = using.args.filter((key) => key !== parted).map(({ span }) => textAt(this.text, span));
     if (others.length === 0) this.changes.push({ span: using.span, text: condition });
     else
       this.changes.push(...rewriteList(this.text, listIn(this.text, using.span), others), {
         span: { start: using.span.end, end: using.span.end },
         text: `, ${condition}`,
       });
-    return [...using.args];
+    return descendantsOf(using.args);
   }
 }
 

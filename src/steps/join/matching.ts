@@ -20,7 +20,7 @@ export function matchingOf(
   checkStated = (node: Node, rows: SideRows): Expr => checkCondition(node, rows.scope),
 ): Matching {
   const rows = new SideRows(step, sidesOf(step));
-  const shared = sharedKeys(step, rows.sides);
+  const shared = sharedKeys(step, rows);
   const isStated = step.body.length > 0 || (needsCondition && shared.length === 0);
   const stated = isStated ? [checkStated(onlyCondition(step), rows)] : [];
   return { ...rows.sides, shared, condition: and(...shared.map((key) => key.condition), ...stated) };
