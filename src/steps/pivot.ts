@@ -90,7 +90,15 @@ export const pivotStep: StepDeclaration = declareStep({
     lateral: flag("Puts each value's columns side by side, rather than each aggregate's.", false),
   },
   lower(step) {
-    const [keyNode, list, extra] = step.clauses('pivotBy').flatMap(({ args }) => args);
+    const [pivotBy, second] = step.clauses('pivotBy');
+    if (second !== undefined)
+      throw new FlowError(
+        'arguments',
+        'pivot takes one pivotBy',
+        second.span,
+        "to pivot by two columns, make one key of them: pivotBy(concat(a, '_', b))",
+      );
+    const [keyNode, list, extra] = pivotBy?.args ?? [];
     if (keyNode === undefined || extra !== undefined || step.body.length === 0)
       throw new FlowError(
         'unfinished',

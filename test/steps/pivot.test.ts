@@ -72,3 +72,9 @@ test('refuses too many values', async () => {
     'more than 2000 values',
   );
 });
+
+test('a second pivotBy is named as the fault', async () => {
+  expect(await errors(...flow('S pivot(pivotBy(t), pivotBy(v), x = count()) ~> P'))).toMatchObject([
+    { message: 'pivot takes one pivotBy' },
+  ]);
+});
