@@ -1,7 +1,13 @@
+import { sep } from 'node:path';
 import { z } from 'zod';
 import { entryNamed, findHome } from '../pipelines/factory.ts';
 import { cancelRun, getRun, listRuns } from '../pipelines/history/read-runs.ts';
-import { RUN_STATUSES, type RunDetails, type RunSummary } from '../pipelines/history/records.ts';
+import {
+  RUN_STATUSES,
+  type RunDetails,
+  type RunError,
+  type RunSummary,
+} from '../pipelines/history/records.ts';
 import { findVersion, publishedFactory } from '../pipelines/publish/versions.ts';
 import { retryRun } from '../pipelines/run/rerun.ts';
 import { type PipelineOptions, runPipeline } from '../pipelines/run/run-pipeline.ts';
@@ -35,14 +41,29 @@ export function monitorCalls(workspace: Workspace): MonitorCalls {
     new Promise((onStart, onFailure) => {
       run({ ...wholeProject(workspace), session: workspace.session, onStart }).catch(onFailure);
     });
+  const fromRoot = (text: string): string => text.replaceAll(workspace.root + sep, '');
+  const withShortPaths = <T extends { readonly error?: RunError | undefined }>(record: T): T => {
+    const { error } = record;
+    return {
+      ...record,
+      error: error && {
+        ...error,
+        message: fromRoot(error.message),
+        hint: error.hint && fromRoot(error.hint),
+      },
+    };
+  };
   return {
     runs: call(QUERY, async (query) => {
       const home = findHome(folder);
       if (home === undefined) return { runs: [], idle: [] };
       const idle = (await isServing(home)) ? [] : Object.keys(findVersion(home)?.started ?? {});
-      return { runs: listRuns({ ...query, folder, limit: MOST_RUNS }), idle };
+      return { runs: listRuns({ ...query, folder, limit: MOST_RUNS }).map(withShortPaths), idle };
     }),
-    runDetails: call(RUN, ({ id }) => getRun(id, { folder })),
+    runDetails: call(RUN, ({ id }) => {
+      const run = getRun(id, { folder });
+      return { ...withShortPaths(run), activities: run.activities.map(withShortPaths) };
+    }),
     debug: call(DEBUG, ({ file, parameters }) =>
       started((options) => runPipeline(resourcePath(workspace, file), { ...options, parameters })),
     ),

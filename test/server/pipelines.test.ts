@@ -65,3 +65,20 @@ Some derive(next = addDays(day, 1), twice = price * 2) ~> Out`;
   expect(rows[0]).toMatchObject({ code: '007', next: '2025-02-01' });
   expect((await ask('saveTest', input)).code).toBe('conflict');
 });
+
+test("the Monitor names the files in an error from the project's root", async () => {
+  const activities = [
+    { name: 'Load', type: 'ExecuteDataFlow', typeProperties: { dataflow: { referenceName: 'f' } } },
+  ];
+  const { ask } = await studioOn({
+    [`project/${file}`]: JSON.stringify({ properties: { activities } }),
+    'project/dataflow/f.dfs':
+      "source(path: 'in.csv') ~> In\nIn filter(nope > 1) ~> F\nF sink(path: 'o.csv') ~> Out",
+    'project/in.csv': 'a\n1\n',
+  });
+  const id = await ask('debug', { file, parameters: {} });
+  await expect.poll(async () => (await ask('runDetails', { id })).status, { timeout: 20_000 }).toBe('Failed');
+  const [run, { runs }] = [await ask('runDetails', { id }), await ask('runs', {})];
+  for (const { error } of [run, run.activities[0], runs[0]])
+    expect(error.message).toMatch(/^(Load: )?dataflow.f\.dfs:2:/);
+});
