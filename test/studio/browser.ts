@@ -53,6 +53,16 @@ function gestures(page: Page) {
       await field(name).click();
       await page.getByRole('listbox').getByRole('option', { name: option }).first().click();
     },
+    async create(kind: string, name: string) {
+      await button(`New ${kind}`).click();
+      await field('Name').fill(name);
+      await button('Create').click();
+      await field('Name').waitFor({ state: 'detached' });
+    },
+    async save() {
+      await button('Save').click();
+      await button('Saved').waitFor();
+    },
     async run() {
       await button('Run').click();
       await page.getByLabel('Run report').waitFor();

@@ -11,19 +11,9 @@ const after = (activity: string) => [{ activity, dependencyConditions: ['Succeed
 
 async function studio(files = {}) {
   const opened = await open(files);
-  const { page, button, field } = opened;
+  const { page } = opened;
   return {
     ...opened,
-    async create(kind: string, name: string) {
-      await button(`New ${kind}`).click();
-      await field('Name').fill(name);
-      await button('Create').click();
-      await field('Name').waitFor({ state: 'detached' });
-    },
-    async save() {
-      await button('Save').click();
-      await button('Saved').waitFor();
-    },
     visit: (name: string) =>
       page.getByLabel('Project', { exact: true }).getByRole('button', { name, exact: true }).click(),
     shownRun: () => page.getByRole('region', { name: 'Run', exact: true }).innerText(),

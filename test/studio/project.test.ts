@@ -53,7 +53,7 @@ test('renames and deletes files, and changes and removes a connection', async ()
 });
 
 test('a second tab needs no token, and a file that is deleted on disk can be saved back', async () => {
-  const { page, step, button, path, read } = await open({ 'in.csv': 'n\n1\n', 'dataflow/f.dfs': FLOW });
+  const { page, step, button, path, read, save } = await open({ 'in.csv': 'n\n1\n', 'dataflow/f.dfs': FLOW });
   await button('f').click();
   await step('In').waitFor();
   const [other] = await Promise.all([
@@ -64,8 +64,7 @@ test('a second tab needs no token, and a file that is deleted on disk can be sav
   await other.close();
   rmSync(path('dataflow/f.dfs'));
   await page.getByText('moved or deleted on disk').waitFor();
-  await button('Save').click();
-  await button('Saved').waitFor();
+  await save();
   expect(read('dataflow/f.dfs')).toBe(FLOW);
 });
 
@@ -80,7 +79,7 @@ test("ADF's JSON: binds a service, keeps a dataset in ADF's form, and warns of a
     { name: 'In', dataset: { referenceName: 'A' } },
     { name: 'Table', dataset: { referenceName: 'T' } },
   ];
-  const { page, step, button, field, enter, rows, read } = await open({
+  const { page, step, button, field, enter, rows, read, save } = await open({
     'data/a.csv': 'a\n1\n',
     'data/b.csv': 'b\n2\n',
     'dataset/A.json': dataset('DelimitedText', { location: { fileName: 'a.csv' } }),
@@ -97,8 +96,7 @@ test("ADF's JSON: binds a service, keeps a dataset in ADF's form, and warns of a
   await expect.poll(rows).toEqual(['a', '1']);
   await field('Dataset').and(page.locator('select')).selectOption('B');
   await expect.poll(rows).toEqual(['b', '2']);
-  await button('Save').click();
-  await button('Saved').waitFor();
+  await save();
   const saved = JSON.parse(read('dataflow/f.json')).properties.typeProperties;
   expect([saved.scriptLines, saved.sources[0].dataset.referenceName]).toEqual([scriptLines, 'B']);
   expect(await warning.count()).toBe(0);
@@ -112,7 +110,7 @@ test("ADF's JSON: binds a service, keeps a dataset in ADF's form, and warns of a
 test("a dataset's form keeps a backslash, and offers a table no file", async () => {
   const dataset = (type: string) =>
     JSON.stringify({ properties: { type, linkedServiceName: { referenceName: 'lake' } } });
-  const { page, button, field, choose, read } = await open({
+  const { page, button, field, choose, read, save } = await open({
     'weir.json': '{ "connections": { "Lake": { "folder": "data" } } }',
     'data/a.csv': 'a\n',
     'dataset/Text.json': dataset('DelimitedText'),
@@ -125,8 +123,7 @@ test("a dataset's form keeps a backslash, and offers a table no file", async () 
   await button('Text').click();
   await choose('File name', 'a.csv');
   await field('Null value').fill('\\n');
-  await button('Save').click();
-  await button('Saved').waitFor();
+  await save();
   expect(JSON.parse(read('dataset/Text.json')).properties.typeProperties.nullValue).toBe('\\n');
 });
 

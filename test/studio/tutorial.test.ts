@@ -22,12 +22,9 @@ async function picture(page: Page, name: string, part: Page | Locator = page.get
 }
 
 test('the Studio does what the tutorial says', async () => {
-  const { page, drop, button, field, enter, choose, add, run, dragToBubble, read, rows } = await open();
+  const { page, drop, button, field, enter, choose, add, run, dragToBubble, read, rows, create, save } =
+    await open();
   const panel = page.getByRole('region', { name: 'Step', exact: true });
-  const save = async () => {
-    await button('Save').click();
-    await button('Saved').waitFor();
-  };
 
   await drop(page.getByLabel('Start', { exact: true }), { 'orders.csv': shown('data/orders.csv') });
   await button('Import projection').click();
@@ -49,20 +46,17 @@ test('the Studio does what the tutorial says', async () => {
   await choose('Rows are duplicates when these are equal', 'order_no');
   await page.keyboard.press('Escape');
   await page.getByText('Duplicates', { exact: true }).click();
-  await expect.poll(rows).toEqual(['0102,IVY-2,10,IVY-2,Trailing ivy,6.00']);
+  await expect.poll(rows).toEqual(['0102,IVY-2,10,Trailing ivy,6.00']);
   await picture(page, 'dedupe', panel);
 
   await add('Sort', 'Dedupe');
   await add('Sink', 'Sort');
-  await field('Keep Plants@code').uncheck();
   await save();
   await run();
   await picture(page, 'run');
   expect(read('dataflow/orders.dfs')).toBe(shown('dataflow/orders.dfs'));
 
-  await button('New pipeline').click();
-  await field('Name').fill('Morning');
-  await button('Create').click();
+  await create('pipeline', 'Morning');
   await button('Activity').click();
   await page.getByRole('menuitem', { name: 'Data flow' }).click();
   await field('Flow').selectOption('orders');

@@ -146,7 +146,7 @@ test('joins three tables, then one that has no key in common', async () => {
 });
 
 test('removes duplicates from a dataset, by aggregate and by dedupe', async () => {
-  const { page, drop, step, button, field, enter, choose, add, run, read, rows } = await open();
+  const { page, drop, step, button, field, enter, choose, add, run, read, rows, create, save } = await open();
   const [wren, tern] = [
     { ring: 1, bird: 'Wren' },
     { ring: 2, bird: 'Tern' },
@@ -154,18 +154,11 @@ test('removes duplicates from a dataset, by aggregate and by dedupe', async () =
   await drop(page.getByLabel('Project', { exact: true }), {
     'birds.json': JSON.stringify([wren, tern, tern]),
   });
-  const create = async (kind: string, name: string) => {
-    await button(`New ${kind}`).click();
-    await field('Name').fill(name);
-    await button('Create').click();
-    await field('Name').waitFor({ state: 'detached' });
-  };
   await create('connection', 'store');
   await create('dataset', 'Birds');
   await choose('File name', 'birds.json');
   await expect.poll(rows).toEqual(['1,Wren', '2,Tern', '2,Tern']);
-  await button('Save').click();
-  await button('Saved').waitFor();
+  await save();
   await create('flow', 'distinct');
   await page
     .getByLabel('Project', { exact: true })

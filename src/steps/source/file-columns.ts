@@ -4,7 +4,7 @@ import { STRING } from '../../expressions/types.ts';
 import type { SourcePart, SourceRequest } from './source-facts.ts';
 
 /** A column that comes from the path of each row's file. */
-export interface FileColumn {
+interface FileColumn {
   readonly name: string;
   /** One for each file of the part. */
   readonly values: readonly (string | undefined)[];

@@ -14,7 +14,7 @@ import { countOf } from './wording.ts';
 
 export const ERROR_COLUMN = '_error';
 
-export interface Sorted {
+interface Sorted {
   readonly sound: Relation;
   readonly rejected: Relation;
   /** The rejected rows' text, for each converted column, and then why each was rejected. */

@@ -8,7 +8,7 @@ import { type Json, JsonFault } from './json-tree.ts';
 const MAX_DOCUMENT_MB = 128;
 
 /** Gives true to stop the reading. */
-export type Visit = (document: Json, line: number) => boolean | undefined;
+type Visit = (document: Json, line: number) => boolean | undefined;
 
 /** What a reading has shown of a file. */
 export interface Sighting {

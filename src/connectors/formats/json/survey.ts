@@ -20,7 +20,7 @@ export interface SeenFile extends Sighting {
 }
 
 /** What holds for every document of some files. */
-export interface Survey {
+interface Survey {
   readonly shape: Shape;
   readonly files: readonly SeenFile[];
 }
