@@ -31,6 +31,11 @@ const FILES: Case[] = [
   ['empty lines last', '', `${TIDY}\n\n\n`],
   ['empty lines last, and CRLF', '', `${TIDY}\n\n`.replaceAll('\n', '\r\n')],
   ['empty lines after a full block', '', `${HEADER}${rows(4096, () => '1,aaaaaaaaa,b,c')}\n\n`],
+  [
+    'a CRLF across the end of a block',
+    '',
+    `${HEADER}1${rows(5000, () => '1,aaaaaaaa,b,c')}`.replaceAll('\n', '\r\n'),
+  ],
   ['only a header', '', HEADER],
   ['UTF-16', '', Buffer.from(`\uFEFF${TIDY}1,é,ü,x\n`, 'utf16le')],
   ['gzip', "path: 'a.csv.gz'", { 'a.csv.gz': gzipSync(TIDY) }],
