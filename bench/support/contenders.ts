@@ -1,5 +1,5 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { extname, join, resolve } from 'node:path';
 import { string } from '../../src/sql/duckdb/quote.ts';
 import { query } from './data.ts';
 import { type Command, WEIR } from './measure.ts';
@@ -16,7 +16,7 @@ export function duckdbCommand(sql: string): Command {
 /** A count and a digest of a file, or of a folder of parts, with its columns in order of name. */
 async function digestOf(path: string, ordered: boolean): Promise<[rows: string, order?: string]> {
   const isParts = statSync(path).isDirectory();
-  const table = string(isParts ? join(path, 'part-*') : path);
+  const table = string(isParts ? join(path, `part-*${extname(path).replace('jsonl', 'json')}`) : path);
   const columns = (await query(
     `SELECT column_name, column_type FROM (DESCRIBE FROM ${table}) ORDER BY 1`,
   )) as [string, string][];

@@ -99,11 +99,11 @@ export const WORKLOADS: readonly Workload[] = [
     name: 'grouped totals',
     files: ['orders.csv'],
     typed: ({ name }) => name === 'amount',
-    steps: 'orders aggregate(groupBy(product_id), orders = count(), total = sum(amount)) ~> Result',
+    steps: 'orders aggregate(groupBy(product_id), orders = count(), total = coalesce(sum(amount), 0)) ~> Result',
     sinks: {
       'out.csv': [
         'Result',
-        'SELECT product_id, count(*) AS orders, sum(amount) AS total FROM orders GROUP BY product_id',
+        'SELECT product_id, count(*) AS orders, coalesce(sum(amount), 0) AS total FROM orders GROUP BY product_id',
       ],
     },
   },
