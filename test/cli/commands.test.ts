@@ -104,7 +104,7 @@ test('preview tells null from text, and lets no cell drive the terminal', () => 
 test('profile says why rows miss, and shows them', () => {
   const { weir } = newProject();
   expect(weir('profile', 'join-and-profile', 'Priced').stdout).toContain(
-    'upper and lower case: recovers 1 row, such as "fern-1" with "FERN-1"\n    lower(Orders@code) == lower(Plants@code)',
+    'upper and lower case: recovers 1 row, such as "fern-1" with "FERN-1"\n    using(lower(code))',
   );
   expect(JSON.parse(weir('profile', 'join-and-profile', 'Priced', '--json').stdout)).toMatchObject({
     left: { rows: 6, matched: 4, unmatched: 2, nullKeys: 0 },

@@ -56,7 +56,7 @@ export function joinDetailSections(profile: JoinProfile): string[] {
     ),
     ...section(
       'Why keys miss',
-      fixes.flatMap(({ summary, recovers, example, writtenOut: condition }) => [
+      fixes.flatMap(({ summary, recovers, example, condition }) => [
         `${summary}: recovers ${countOf(recovers, 'row')}, such as ${keyText(example.left)} with ${keyText(example.right)}`,
         `  ${condition}`,
       ]),

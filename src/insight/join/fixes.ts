@@ -18,8 +18,6 @@ export interface JoinFix {
   readonly recovers: number;
   /** To put in place of the step's condition and its `using(…)`. The step keeps its columns. */
   readonly condition: string;
-  /** The same, with any `using(…)` written out. */
-  readonly writtenOut: string;
   /** One pair that it brings together, and if there is one, that no simpler fix does. */
   readonly example: { readonly left: Key; readonly right: Key };
 }
@@ -158,7 +156,6 @@ export async function findFixes(
         summary: cause.summary,
         recovers,
         condition: edited(cause),
-        writtenOut: conditionText(parts, (key, at) => (isText[at] ? cause.clean(key) : key)),
         example,
       }))
       .sort((a, b) => b.recovers - a.recovers)
