@@ -99,7 +99,8 @@ export const WORKLOADS: readonly Workload[] = [
     name: 'grouped totals',
     files: ['orders.csv'],
     typed: ({ name }) => name === 'amount',
-    steps: 'orders aggregate(groupBy(product_id), orders = count(), total = coalesce(sum(amount), 0)) ~> Result',
+    steps:
+      'orders aggregate(groupBy(product_id), orders = count(), total = coalesce(sum(amount), 0)) ~> Result',
     sinks: {
       'out.csv': [
         'Result',
