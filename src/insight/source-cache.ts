@@ -92,6 +92,7 @@ async function writeRows(
             step,
             input: compute(stream.plan, lines),
             columns,
+            endsWithLine,
             write: { format: 'parquet', compression: 'snappy', path },
           },
         ],

@@ -1,7 +1,7 @@
 import { sql, text } from '../expressions/build.ts';
 import type { Expr } from '../expressions/expr.ts';
 import { isDatetime, isFloating, isNested, isNumeric, STRING } from '../expressions/types.ts';
-import type { DelimitedFormat, FileWrite } from './output.ts';
+import type { DelimitedFormat, Output } from './output.ts';
 import { COMMENT_SIGN, PLAIN_DELIMITERS } from './tables/line-shape.ts';
 
 /** How cells are joined and quoted, in a file whose nulls are empty and whose quotes are `"`. */
@@ -14,7 +14,9 @@ export function isWrittenAsIs({ type }: Expr): boolean {
   return !isFloating(type) && !isNested(type) && type.kind !== 'binary';
 }
 
-export function cellStyleOf(write: FileWrite | undefined): CellStyle | undefined {
+/** How an output's cells become a line; undefined where they do not, or only the engine's writer knows how. */
+export function cellStyleOf({ write, endsWithLine }: Output): CellStyle | undefined {
+  if (endsWithLine) return USUAL_STYLE;
   const isUsual =
     write?.format === 'delimited' &&
     PLAIN_DELIMITERS.includes(write.delimiter) &&

@@ -52,6 +52,8 @@ export interface Output {
   readonly input: Relation;
   readonly columns: readonly NamedColumn[];
   readonly write?: FileWrite;
+  /** Its last column has all the others as a line of CSV, in the usual style. */
+  readonly endsWithLine?: boolean;
   /** Its one column holds lines so long that handling them takes less than writing them. */
   readonly hasLongLines?: boolean;
 }

@@ -40,14 +40,17 @@ export function withJoinedCells(outputs: readonly Output[], context: PlanContext
     finders.set(JSON.stringify(style), finder);
     return finder.runsIn(node, cells);
   };
-  const styles = outputs.map(({ write }) => cellStyleOf(write));
+  const styles = outputs.map(cellStyleOf);
   const lines = outputs.map((output, at) => {
+    const { input, columns, endsWithLine } = output;
     const style = styles[at];
-    const name = style && headerOf(output, style);
-    const cells = output.columns.map(({ column }) => column);
+    const name = endsWithLine ? columns.at(-1)?.name : style && headerOf(output, style);
+    const cells = (endsWithLine ? columns.slice(0, -1) : columns).map(({ column }) => column);
     if (style === undefined || name === undefined || cells.length < 2) return undefined;
-    const runs = runsIn(output.input, cells, style);
-    return pays(cells, runs) ? { name, value: joinedCells(textsOf(cells, runs, style), style) } : undefined;
+    const runs = runsIn(input, cells, style);
+    return endsWithLine || pays(cells, runs)
+      ? { name, value: joinedCells(textsOf(cells, runs, style), style) }
+      : undefined;
   });
   const keyStyle = styles.find(Boolean);
   const keysOf = ({ inputs: [input], keys }: RelationOf<'pick'>): readonly Column[] => {
@@ -70,14 +73,20 @@ export function withJoinedCells(outputs: readonly Output[], context: PlanContext
   );
   return wider.map((output, at) => {
     const line = lines[at];
-    if (line === undefined || output.write?.format !== 'delimited') return output;
-    const column = context.newColumn('line', STRING);
-    return {
+    if (line === undefined) return output;
+    const { input, columns, write, step } = output;
+    const joined = { name: line.name, column: context.newColumn('line', STRING) };
+    const withLine = {
       ...output,
-      input: { ...compute(output.input, [{ column, value: line.value }]), step: output.step },
-      columns: [{ name: line.name, column }],
-      write: { ...output.write, quote: '' },
-      hasLongLines: output.columns.length >= LONG_LINE_CELLS,
+      input: { ...compute(input, [{ column: joined.column, value: line.value }]), step },
     };
+    return write?.format === 'delimited'
+      ? {
+          ...withLine,
+          columns: [joined],
+          write: { ...write, quote: '' },
+          hasLongLines: columns.length >= LONG_LINE_CELLS,
+        }
+      : { ...withLine, columns: columns.with(-1, joined) };
   });
 }

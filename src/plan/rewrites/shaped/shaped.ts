@@ -23,7 +23,7 @@ function isTextScan(node: Relation): node is TextScan {
 /** What is worth finding out about the tables of these scans. */
 export function shapeQuestions(outputs: readonly Output[], scans: readonly Relation[]): ShapeQuestion[] {
   const conversions = conversionsIn(outputs);
-  const writesText = outputs.some(({ write }) => cellStyleOf(write));
+  const writesText = outputs.some(cellStyleOf);
   return scans.filter(isTextScan).flatMap((node) => {
     const { table, fields } = node;
     const types = Array.from(
