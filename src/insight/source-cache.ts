@@ -93,7 +93,7 @@ async function writeRows(
             input: compute(stream.plan, lines),
             columns,
             endsWithLine,
-            write: { format: 'parquet', compression: 'snappy', path },
+            write: { format: 'parquet', compression: 'lz4', path },
           },
         ],
         { signal: options.signal },

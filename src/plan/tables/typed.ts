@@ -9,6 +9,8 @@ export interface ParquetTable {
   readonly isPlain?: boolean;
   /** The last column has all the others as a line of CSV, in the usual style. */
   readonly endsWithLine?: boolean | undefined;
+  /** One more field has each row's number in its file, from 0. */
+  readonly isNumbered?: boolean;
 }
 
 export interface JsonTable {

@@ -2,9 +2,10 @@ import type { HostFunction } from '../../expressions/expr.ts';
 import type { Output } from '../../plan/output.ts';
 import type { Relation, RelationOf, SortKey } from '../../plan/relation.ts';
 import { expressionsOf, inputsFirst } from '../../plan/traverse.ts';
-import { plainName } from '../print-expr.ts';
+import { columnName, plainName } from '../print-expr.ts';
 import { columnList, orderList, QueryPrinter, type SqlPart, selectList } from '../print-query.ts';
 import { duckdb } from './dialect.ts';
+import { ROW_NUMBER, withFilePositions, withRowNumbers } from './row-numbers.ts';
 import { storedNodes } from './stored-nodes.ts';
 import { onOneThread, printWrite } from './writes.ts';
 
@@ -31,14 +32,14 @@ function reversed({ column, descending, nullsFirst }: SortKey): SortKey {
 }
 
 /** A bit for each row of the table, set where the row is picked. Reading the table through it keeps the order. */
-function pickedRows({ keys, order, keep }: RelationOf<'pick'>, table: string): string {
+function pickedRows({ keys, order, keep }: RelationOf<'pick'>, table: string, count: string): string {
   const isFirst = keep === 'first';
   const row =
     order.length === 0
       ? `${isFirst ? 'min' : 'max'}(rowid)`
       : `first(rowid ORDER BY ${orderList(isFirst ? order : order.map(reversed))}, rowid ${isFirst ? 'ASC' : 'DESC'})`;
   const groups = `SELECT ${row} AS picked FROM ${table}${keys.length > 0 ? ` GROUP BY ${columnList(keys)}` : ''}`;
-  return `SELECT bitstring_agg(picked, 0, getvariable('${table}_rows')) FROM (${groups})`;
+  return `SELECT bitstring_agg(picked, 0, getvariable('${count}')) FROM (${groups})`;
 }
 
 class StatementList {
@@ -83,7 +84,7 @@ class StatementList {
   private prepare(node: Relation): void {
     if (this.visited.has(node)) return;
     this.visited.add(node);
-    if ((node.kind === 'position' || node.kind === 'pick') && this.stored.has(node.inputs[0]))
+    if (node.kind === 'pick' || (node.kind === 'position' && this.stored.has(node.inputs[0])))
       this.readByRowId(node);
     if (!this.stored.has(node)) return;
     const table = plainName(`stored_${node.step ?? ''}`, this.statements.length + 1);
@@ -96,17 +97,36 @@ class StatementList {
   }
 
   private readByRowId(node: RelationOf<'position'> | RelationOf<'pick'>): void {
-    const table = this.tables.get(node.inputs[0]) as string;
+    const [input] = node.inputs;
+    const stored = this.stored.has(input) ? this.tables.get(input) : undefined;
+    const printer = new QueryPrinter(duckdb, new Map());
+    const named = [
+      ...input.columns.map((column) => ({ name: columnName(column), column })),
+      { name: 'rowid', column: ROW_NUMBER },
+    ];
+    const table = stored ?? `(${printer.print(withRowNumbers(input) as Relation, named)})`;
     const bits = plainName('picked', this.statements.length + 1);
     if (node.kind === 'pick') {
+      const count = `${bits}_rows`;
+      const picking = plainStatement(
+        node.step,
+        `SET VARIABLE ${bits} = (${pickedRows(node, table, count)})`,
+        node.bytes,
+      );
+      const { nodes, parts, expressions } = printer;
       this.statements.push(
-        plainStatement(node.step, `SET VARIABLE ${table}_rows = (SELECT count(*) FROM ${table})`),
-        plainStatement(node.step, `SET VARIABLE ${bits} = (${pickedRows(node, table)})`, node.bytes),
+        plainStatement(node.step, `SET VARIABLE ${count} = (SELECT count(*) FROM ${table})`),
+        {
+          ...picking,
+          nodes,
+          parts: [...parts, ...picking.parts],
+          hostFunctions: [...expressions.hostFunctions],
+        },
       );
     }
     const value =
       node.kind === 'pick' ? `get_bit(getvariable('${bits}'), CAST(rowid AS INTEGER)) = 1` : 'rowid';
-    this.tables.set(node, table);
+    if (stored !== undefined) this.tables.set(node, stored);
     this.ready.set(node, `${selectList(node, [[node.column, value]])} FROM ${table}`);
   }
 
@@ -130,12 +150,14 @@ class StatementList {
       bytes,
     };
     this.statements.push(statement);
-    for (const node of reused) this.lastUse.set(this.tables.get(node) as string, statement);
+    for (const table of reused.flatMap((node) => this.tables.get(node) ?? []))
+      this.lastUse.set(table, statement);
   }
 }
 
 /** The statements that give the outputs in turn. With `firstRowsSoon`, rows stream wherever they can. */
-export function planStatements(outputs: readonly Output[], firstRowsSoon = false): Statement[] {
+export function planStatements(plan: readonly Output[], firstRowsSoon = false): Statement[] {
+  const outputs = withFilePositions(plan);
   const list = new StatementList(storedNodes(outputs, firstRowsSoon));
   for (const [index, output] of outputs.entries()) list.addOutput(output, index);
   // A large table is dropped as soon as it can be, to make room for the next.

@@ -2,6 +2,7 @@ import { isVolatile } from '../../expressions/expr.ts';
 import type { Output } from '../../plan/output.ts';
 import type { Relation } from '../../plan/relation.ts';
 import { expressionsOf, nodesOf } from '../../plan/traverse.ts';
+import { withRowNumbers } from './row-numbers.ts';
 
 /** From this size, numbering a stored table's rows on every core beats counting a stream on one. */
 const NUMBERING_BYTES = 16 << 20;
@@ -17,7 +18,7 @@ function readerCounts(outputs: readonly Output[], nodes: readonly Relation[]): M
 
 /** The inputs that a node needs as tables. */
 function tableInputs(node: Relation, firstRowsSoon: boolean): readonly Relation[] {
-  if (node.kind === 'pick') return node.inputs;
+  if (node.kind === 'pick') return withRowNumbers(node.inputs[0]) ? [] : node.inputs;
   if (node.kind === 'position') return node.bytes >= NUMBERING_BYTES && !firstRowsSoon ? node.inputs : [];
   // One join or aggregate anywhere in a query frees the engine from keeping any order.
   if (node.kind === 'union' && node.ordered) return node.inputs.filter((input) => !input.ordered);
@@ -33,8 +34,7 @@ export function storedNodes(outputs: readonly Output[], firstRowsSoon: boolean):
   const cheap = new Set<Relation>();
   for (const node of nodes) {
     const [input] = node.inputs;
-    const readsTable =
-      input !== undefined && stored.has(input) && (node.kind === 'pick' || node.kind === 'position');
+    const readsTable = node.kind === 'pick' || (node.kind === 'position' && stored.has(node.inputs[0]));
     const onlyCopies =
       input !== undefined &&
       cheap.has(input) &&

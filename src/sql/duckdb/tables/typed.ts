@@ -29,6 +29,7 @@ function printParquet(table: ParquetTable, withFileName: boolean): string {
   const values = table.columns.map(({ type, isVariant }, at) =>
     isVariant ? `CAST(c${at} AS JSON) ->> '$'` : `CAST(c${at} AS ${typeName(type)})`,
   );
+  if (table.isNumbered) values.push('file_row_number');
   return select(values, `read_parquet(${filesOf(table, withFileName)}) t(${names.join(', ')})`, withFileName);
 }
 
