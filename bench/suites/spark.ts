@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { build } from 'esbuild';
+import { join } from 'node:path';
 import { string } from '../../src/sql/duckdb/quote.ts';
 import type { View } from '../../src/sql/spark/tables.ts';
 import type { PlainJob } from '../peers/spark.ts';
+import { bundledPeer } from '../support/bundled.ts';
 import { agreement, weirCommand } from '../support/contenders.ts';
 import { dataFolder, query } from '../support/data.ts';
 import { type Command, race } from '../support/measure.ts';
@@ -121,16 +121,7 @@ export const spark: Suite = {
     const lines = join(folder, 'orders.jsonl');
     if (!existsSync(lines))
       await query(`COPY (FROM ${string(join(folder, 'orders.parquet'))}) TO ${string(lines)} (FORMAT json)`);
-    // Bundled like Weir, so that it starts as quickly.
-    const peer = resolve('node_modules/.cache/weir/spark-peer.mjs');
-    await build({
-      entryPoints: [join('bench', 'peers', 'spark.ts')],
-      outfile: peer,
-      bundle: true,
-      format: 'esm',
-      platform: 'node',
-      packages: 'external',
-    });
+    const peer = await bundledPeer('spark');
     yield ['Job', 'Weir on Spark', 'Spark SQL', 'Ratio', 'Weir on DuckDB'];
     for (const job of JOBS.filter(({ name }) => wants(name))) {
       const script = `${job.steps}\nResult sink(path: 'out/out.${job.writes}') ~> Out`;
