@@ -53,16 +53,17 @@ export interface Frame {
   readonly end: string;
 }
 
-export function joinText(
+export async function joinText(
   parts: readonly string[],
   to: string,
   { start, cut, end }: Frame,
   signal: AbortSignal | undefined,
 ): Promise<void> {
+  // With nothing to go before it, the first part need not be copied.
+  const moved = start.length === 0 ? parts[0] : undefined;
+  await (moved === undefined ? writeFile(to, start) : moveFile(moved, to));
   return withFile(to, 'a', async (whole) => {
-    await whole.truncate();
-    await whole.appendFile(start);
-    for (const part of parts)
+    for (const part of parts.filter((each) => each !== moved))
       await withFile(part, 'r', async (file) => append(whole, file, [0, (await file.stat()).size], signal));
     await whole.truncate((await whole.stat()).size - cut);
     await whole.appendFile(end);
