@@ -164,9 +164,9 @@ test('threads pass over no odd document, even where an inner object looks like o
       const documents = Array.from({ length: 3000 }, (_, at) => (odd.includes(at) ? `{"z":${at}}` : usual));
       const { folder } = workspace({ in: isArray ? `[${documents}]` : documents.join('\n') });
       const file = { path: join(folder, 'in'), form: isArray ? 'array' : 'lines', longest: 0 } as const;
-      const found = [];
+      const [found, counts] = [[], []];
       for await (const each of oddDocuments(
-        file,
+        { ...file, onEnd: (tally) => counts.push(tally.documents) },
         expressionsFor(pattern, file.form),
         undefined,
         () => shares,
@@ -174,6 +174,7 @@ test('threads pass over no odd document, even where an inner object looks like o
         found.push(printJson(each));
       expect(found.filter((text) => text !== usual)).toEqual(documents.filter((text) => text !== usual));
       expect(found.length).toBeLessThan(12);
+      expect(counts).toEqual([3000]);
     },
   );
   await fc.assert(property, { seed: 9, numRuns: 10 });

@@ -63,6 +63,58 @@ test('writes each format and option itself, with the content that DuckDB gives i
 });
 
 test.each([
+  ['with nulls', ''],
+  ['with a pattern for dates', ", dateFormat: ['dd/MM/yyyy']"],
+])('writes whole JSON objects as DuckDB does, %s', async (_, options) => {
+  const script = `source(path: 'in.jsonl') ~> In
+    In derive(price = toDecimal(n, 10, 2), small = toDecimal(n / 1000000, 6, 6), day = addDays(toDate('0999-02-28'), toInteger(n)),
+      items = [@(n = n, days = [toDate('2024-02-29')])], big = toDecimal(n * 1000000000000, 38, 0)) ~> D
+    D sink(path: 'out/a.jsonl'${options}) ~> A
+    D derive(tiny = toDecimal(n / 100000000, 10, 8)) ~> E
+    E sink(path: 'out/b.jsonl'${options}) ~> B`;
+  expect((await onBoth(script, { 'in.jsonl': DOCUMENTS })).local).toEqual([]);
+});
+
+test('leaves out null fields in a store, as DuckDB does', async () => {
+  const script = `source(path: 'in.jsonl') ~> In\nIn derive(items = [@(n = n)]) ~> D
+    D sink(connection: 'here', container: 'out', format: 'json', fileName: 'a.json') ~> Out`;
+  const project = JSON.stringify({ connections: { here: { folder: '.' } } });
+  const { local, read } = await onBoth(script, { 'in.jsonl': DOCUMENTS, 'weir.json': project });
+  expect([local, read('out/a.json').split('\n')[3]]).toEqual([
+    [],
+    expect.stringMatching(/^\{"a .*"items":\[\{\}\]\}$/),
+  ]);
+});
+
+test('refuses a key that a late JSON document has twice', async () => {
+  const usual = numberedLines(200_000, (at) => (at < 199_950 ? '{"a":0,"b":0}' : '{"b":0,"a":0}'));
+  const script = "source(path: 'in.jsonl') ~> In\nIn sink(path: 'out/a.jsonl') ~> Out";
+  await expect(flows.run(script, { 'in.jsonl': `${usual}{"a":7,"b":3,"b":4}\n{"a":1}\n` })).rejects.toThrow(
+    'in.jsonl:200001: an object has the key "b" twice',
+  );
+});
+
+test('refuses a key that a late JSON map has twice', async () => {
+  const usual = numberedLines(200_000, () => '{"m":{"a":0}}');
+  const script =
+    "source(output(m as [string,integer]), path: 'in.jsonl') ~> In\nIn sink(path: 'out/a.jsonl') ~> Out";
+  await expect(flows.run(script, { 'in.jsonl': `${usual}{"m":{"a":1,"a":2}}\n{}\n` })).rejects.toThrow(
+    'in.jsonl:200001: an object has the key "a" twice',
+  );
+  expect((await onBoth(script, { 'in.jsonl': '{"m":{"a":1,"b":2}}\n{"m":null}\n' })).local).toEqual([]);
+});
+
+test('counts the JSON documents that a filter drops, past the first ones too', async () => {
+  const long = numberedLines(9000, (at) =>
+    at % 4000 === 3999 ? `\n{ "late": ${at} }` : `{"n":${at},"text":"some words"}`,
+  );
+  const script =
+    "source(path: 'in/*.jsonl') ~> In\nIn filter(n > 8990) ~> F\nF sink(path: 'out/a.jsonl') ~> Out";
+  const { local, report } = await onBoth(script, { 'in/a.jsonl': long, 'in/b.jsonl': '{"n":1}' });
+  expect([local, report.sources[0].rows]).toEqual([[], 9001]);
+});
+
+test.each([
   ['no rows', 'filter(n > 99)', ['A', 'B']],
   ['a year that Spark would sign', "derive(day = addDays(toDate('9999-12-31'), toInteger(n)))", ['A', 'B']],
   ['a double that Java would lengthen', 'derive(big = toDouble(n) * 2e23)', ['A', 'B']],
@@ -132,6 +184,7 @@ test.each([
   ['lines', 'in.jsonl', `${VARIED.join('\r\n')}\n\n`, []],
   ['an array', 'in.json', `[\n${VARIED.join(' ,\n').replaceAll(', ', ',\n')}]`, []],
   ['an empty object with a space', 'in.jsonl', '{"a": { }, "n": 1}\n', ['In']],
+  ['an inner list of nulls with a space', 'in.jsonl', '{"o": {"a": [ null ]}}\n{"o": {"a": "x"}}\n', ['In']],
   ['a null document', 'in.jsonl', '{"a": 1}\nnull\n', ['In']],
   ['numbers that need rewriting', 'in.jsonl', '{"a": 12345678901234567890.123456789}\n', ['In']],
 ])('reads JSON as DuckDB does: %s', async (_, name, text, writers) => {

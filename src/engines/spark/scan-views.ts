@@ -88,12 +88,13 @@ export async function fetchScanned(plan: readonly Output[], shared: readonly Sha
   }
 }
 
-/** Parquet files state their counts in their footers, which spares the cluster a job. */
+/** Parquet files state their counts in their footers, and JSON was counted with its types, which spares the cluster a job. */
 export async function statedRows(
   { table, step = '' }: RelationOf<'scan'>,
   local: Engine,
   signal: AbortSignal | undefined,
 ): Promise<number> {
+  if (table.format === 'json' && table.rows !== undefined) return table.rows;
   const column = columnSource()('rows', LONG);
   const input = aggregate(scan(table, [], 0), [], [{ column, value: countRows() as GroupExpr }]);
   const { results } = await local.execute([{ step, input, columns: unnamed([column]) }], { signal });

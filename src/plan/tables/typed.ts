@@ -20,6 +20,12 @@ export interface JsonTable {
   readonly form: 'lines' | 'array' | 'documents';
   /** The length that no document exceeds, in bytes. */
   readonly longest: number;
+  /** The number of documents in all the files. */
+  readonly rows?: number;
+  /** False where no column of text has an empty object, or a list of nothing but nulls, to read. */
+  readonly hasHollowValues?: boolean;
+  /** An object may have a key twice, which it is left to the engine to refuse. */
+  readonly mayRepeatKeys?: boolean;
   /** Named by their keys. */
   readonly columns: readonly StructField[];
   /** The first column is each document's text, and the others are null. */

@@ -3,7 +3,7 @@ import { isIntegral, type Type } from '../../expressions/types.ts';
 import type { FileTable } from '../../plan/file-table.ts';
 import type { RelationOf, SortKey } from '../../plan/relation.ts';
 import type { DelimitedTable } from '../../plan/tables/delimited.ts';
-import type { ParquetTable, TypedTable } from '../../plan/tables/typed.ts';
+import type { JsonTable, ParquetTable, TypedTable } from '../../plan/tables/typed.ts';
 import { selectList } from '../print-query.ts';
 import { delimitedField, delimitedRows, linesOf, UNTIDY } from './delimited.ts';
 import { identifier, string, typeName } from './quote.ts';
@@ -17,8 +17,8 @@ export interface View {
   readonly options?: Readonly<Record<string, string>>;
   /** A view hides what Spark knows of a row's file, unless that is a column of it. */
   readonly items?: readonly string[];
-  /** An aggregate that gives the number of the table's rows, where its files do not state it. */
-  readonly count?: string;
+  /** An aggregate that gives the number of the table's rows, where that is not known already. */
+  readonly count?: string | undefined;
 }
 
 /** Spark reads globs, skips names that start with `_` or `.`, and unpacks by the extension. */
@@ -40,7 +40,9 @@ function isJsonType(type: Type): boolean {
 export function isReadable(table: FileTable): table is DelimitedTable | TypedTable {
   if (table.format === 'parquet') return !table.columns.some(({ isVariant }) => isVariant);
   if (table.format === 'json') {
-    const { form, asText, columns } = table;
+    const { form, asText, columns, mayRepeatKeys } = table;
+    // Spark would keep one of the values, without a word.
+    if (mayRepeatKeys) return false;
     return (
       form !== 'documents' && !asText && columns.length > 0 && columns.every(({ type }) => isJsonType(type))
     );
@@ -91,7 +93,8 @@ export function viewOf(
     items,
     schema,
     options: { ...options, ...strictly },
-    count: 'count(1)',
+    // Counting keeps a filter out of the parser, where it would spare the rest of a dropped document.
+    count: table.rows === undefined ? 'count(1)' : undefined,
   };
 }
 
@@ -104,25 +107,34 @@ export function hasColumns({ columns }: ParquetTable, described: readonly (reado
   );
 }
 
-/** Where an empty object or a list of nulls is read as text, Spark keeps the spaces in it, and DuckDB does not. */
-function keepsSpaces(value: string, type: Type, depth = 0): string[] {
+/**
+ * The tests for a JSON value that DuckDB reads otherwise. Spark lets a map have a key twice. Where an empty object or
+ * a list of nulls is read as text, it keeps the spaces in it.
+ */
+function misreadings(value: string, type: Type, table: JsonTable, depth = 0): string[] {
   const among = (items: string, item: Type): string[] =>
-    keepsSpaces(`item${depth}`, item, depth + 1).map((test) => `exists(${items}, item${depth} -> ${test})`);
+    misreadings(`item${depth}`, item, table, depth + 1).map(
+      (test) => `exists(${items}, item${depth} -> ${test})`,
+    );
   if (type.kind === 'array') return among(value, type.element);
-  if (type.kind === 'map') return among(`map_values(${value})`, type.value);
+  if (type.kind === 'map')
+    return [
+      `size(array_distinct(map_keys(${value}))) < size(${value})`,
+      ...among(`map_values(${value})`, type.value),
+    ];
   if (type.kind === 'struct')
     return type.fields.flatMap((field) =>
-      keepsSpaces(`${value}.${identifier(field.name)}`, field.type, depth),
+      misreadings(`${value}.${identifier(field.name)}`, field.type, table, depth),
     );
   const pattern = string('\\A[\\[{][nul,]*+\\s[\\snul,]*+[\\]}]\\z');
-  return type.kind === 'string'
+  return type.kind === 'string' && table.hasHollowValues !== false
     ? [`((startswith(${value}, '{') OR startswith(${value}, '[')) AND ${value} RLIKE ${pattern})`]
     : [];
 }
 
 function typedField(table: TypedTable, field: number, type: Type): string {
   const name = identifier(table.columns[field]?.name ?? '');
-  const tests = table.format === 'json' ? keepsSpaces(name, type) : [];
+  const tests = table.format === 'json' ? misreadings(name, type, table) : [];
   const value =
     tests.length > 0 ? `if(${tests.join(' OR ')}, raise_error(${string(UNTIDY)}), ${name})` : name;
   return `CAST(${value} AS ${typeName(type)})`;

@@ -1,8 +1,16 @@
-import { field, share, sql, text, transform } from '../../expressions/build.ts';
+import { field, nullOf, share, sql, text, transform } from '../../expressions/build.ts';
 import { cast } from '../../expressions/cast.ts';
 import type { Expr } from '../../expressions/expr.ts';
 import { coalesce } from '../../expressions/logic.ts';
-import { arrayOf, isDatetime, STRING, structOf, type TypeOf } from '../../expressions/types.ts';
+import {
+  arrayOf,
+  isDatetime,
+  isIntegral,
+  STRING,
+  structOf,
+  type Type,
+  type TypeOf,
+} from '../../expressions/types.ts';
 
 export interface JsonStyle {
   readonly omitNulls: boolean;
@@ -10,7 +18,15 @@ export interface JsonStyle {
   patterned(value: Expr): Expr | undefined;
 }
 
+interface Member {
+  readonly name: string;
+  readonly value: Expr;
+}
+
 const NULL_TEXT = text('null');
+
+/** With more places, Java may give a decimal an exponent. */
+const PLAIN_SCALE = 6;
 
 /** Spark writes no plain value as JSON, and is slow at it, so only text that needs escapes takes that way. */
 const SPARK_QUOTED = String.raw`if($0 RLIKE '["\\\\\\x00-\\x1f]', regexp_replace(to_json(array($0)), '\\A.|.\\z', ''), '"' || $0 || '"')`;
@@ -55,10 +71,7 @@ function mapText(value: Expr, type: TypeOf<'map'>, style: JsonStyle): Expr {
   return enclosed('{', members, '}');
 }
 
-export function jsonObject(
-  members: readonly { readonly name: string; readonly value: Expr }[],
-  style: JsonStyle,
-): Expr {
+export function jsonObject(members: readonly Member[], style: JsonStyle): Expr {
   if (members.length === 0) return text('{}');
   const label = (name: string, before = ''): Expr => text(`${before}${JSON.stringify(name)}:`);
   if (style.omitNulls) {
@@ -72,6 +85,35 @@ export function jsonObject(
     coalesce(jsonOf(value, style), NULL_TEXT),
   ]);
   return sql(STRING, "concat('{', $0.., '}')", ...pieces);
+}
+
+/** Whether Spark's own JSON has every value of the type just as `jsonOf` spells it. */
+function suitsSpark(type: Type, style: JsonStyle): boolean {
+  switch (type.kind) {
+    case 'array':
+      return suitsSpark(type.element, style);
+    case 'struct':
+      return type.fields.length > 0 && type.fields.every((each) => suitsSpark(each.type, style));
+    case 'decimal':
+      return type.scale <= PLAIN_SCALE;
+    case 'date':
+      return style.patterned(nullOf(type)) === undefined;
+    default:
+      return isIntegral(type) || type.kind === 'string' || type.kind === 'boolean';
+  }
+}
+
+/** The same text as `jsonObject` gives. Spark writes a whole object faster than it joins the pieces of one. */
+export function clusterJsonObject(members: readonly Member[], style: JsonStyle): Expr {
+  const pieced = jsonObject(members, style);
+  if (members.length === 0 || !members.every(({ value }) => suitsSpark(value.type, style))) return pieced;
+  const spark = `to_json(named_struct($1..), map('ignoreNullFields', '${style.omitNulls}'))`;
+  return sql(
+    STRING,
+    { duckdb: '$0', spark },
+    pieced,
+    ...members.flatMap(({ name, value }) => [text(name), value]),
+  );
 }
 
 /**

@@ -7,7 +7,7 @@ import { isDatetime, isFloating, isNested, STRING } from '../../expressions/type
 import type { DelimitedFormat, NamedColumn } from '../../plan/output.ts';
 import { scriptName } from '../../script/quote.ts';
 import type { RowBuilder } from '../support/row-builder.ts';
-import { base64, type JsonStyle, jsonObject, jsonOf, shortestText } from './json-text.ts';
+import { base64, clusterJsonObject, type JsonStyle, jsonObject, jsonOf, shortestText } from './json-text.ts';
 import { optionError, type SinkStep } from './sink-options.ts';
 import type { SinkFormat } from './sink-plan.ts';
 
@@ -83,7 +83,8 @@ export function writtenColumns(
       return each((value) => flat(value, style));
     case 'json': {
       const members = columns.map(({ name, column }) => ({ name, value: column }));
-      return [{ name: 'document', column: rows.add('document', jsonObject(members, style)) }];
+      const object = step.flow.settings.onCluster ? clusterJsonObject : jsonObject;
+      return [{ name: 'document', column: rows.add('document', object(members, style)) }];
     }
     case 'delimited':
       return each((column, name) => {

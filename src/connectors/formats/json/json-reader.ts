@@ -41,6 +41,12 @@ function mixedFields({ fields, items }: Shape, path = ''): string[] {
   );
 }
 
+/** Whether some place has held no object but `{}`, or no list but one of nulls. Only these may be read as text. */
+function holdsHollow({ fields, items }: Shape): boolean {
+  if (fields?.size === 0 || items?.kinds === 0) return true;
+  return [...(fields?.values() ?? []), ...(items ? [items] : [])].some(holdsHollow);
+}
+
 async function describe(
   originals: readonly SourceFile[],
   request: SourceRequest,
@@ -73,7 +79,7 @@ async function describe(
     ...misfits.notes,
   ];
   return runsOf(ready, ({ form }) => form).map((run, at) => ({
-    table: { ...tableOf(run), columns: row.keyed, asText },
+    table: { ...tableOf(run), columns: row.keyed, asText, hasHollowValues: holdsHollow(shape) },
     originals: run.map(({ original }) => original),
     columns: row.columns,
     faultField: row.faultField,

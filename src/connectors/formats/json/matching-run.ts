@@ -18,6 +18,9 @@ export interface Search {
 export interface Run {
   readonly from: number;
   readonly to: number;
+  readonly count: number;
+  /** The place of the last of the expressions that it needed. */
+  readonly loosest: number;
 }
 
 /**
@@ -32,11 +35,11 @@ function findRun(
   digits: typeof digitsOf,
 ): Run {
   const bytes = Buffer.allocUnsafe(window);
-  const runs = documents.map((document) => new RegExp(`(?:${document})*`, 'y'));
+  const runs = documents.map((document) => new RegExp(document, 'y'));
   const longFraction = documents[0]?.includes(mark)
     ? /\d(?<!\d\d)(?=[\d.]{16})\d*\.\d+(?:[eE][+-]?\d+)?/g
     : undefined;
-  let [start, at, isLast] = [from, from, false];
+  let [start, at, count, loosest, isLast] = [from, from, 0, 0, false];
   while (!isLast) {
     let text = bytes.toString('latin1', 0, read(descriptor, bytes, 0, Math.min(window, to - at), at));
     isLast = text.length < window;
@@ -56,19 +59,21 @@ function findRun(
       (each, place) => each !== printed[place] && digits(each).digits !== digits(printed[place] ?? '').digits,
     );
     if (bent !== undefined) text = text.slice(0, text.indexOf(bent));
-    const run = runs.find((each) => {
-      each.lastIndex = 0;
-      return each.test(text) && each.lastIndex > 0;
+    let end = 0;
+    const place = runs.findIndex((each) => {
+      for (each.lastIndex = 0; each.test(text); count++) end = each.lastIndex;
+      return end > 0;
     });
-    if (run === undefined) break;
-    at += run.lastIndex;
+    if (place < 0) break;
+    loosest = Math.max(loosest, place);
+    at += end;
   }
-  return { from: start, to: at };
+  return { from: start, to: at, count, loosest };
 }
 
-/** Where the matching documents at the start of a search end. */
-export function runEnd(search: Search): number {
-  return findRun(search, false, UNROUNDED, readSync, digitsOf).to;
+/** The matching documents at the start of a search. */
+export function firstRun(search: Search): Run {
+  return findRun(search, false, UNROUNDED, readSync, digitsOf);
 }
 
 const THREAD = `const { parentPort, workerData: [search, mark] } = require('node:worker_threads');

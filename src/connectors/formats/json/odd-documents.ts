@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { JsonTable } from '../../../plan/tables/typed.ts';
 import { BLANK, Cursor, ENDS } from './cursor.ts';
 import type { Json } from './json-tree.ts';
-import { runEnd, runInThread, type Search, type Thread } from './matching-run.ts';
+import { firstRun, type Run, runInThread, type Search, type Thread } from './matching-run.ts';
 import { type Pattern, printPattern, type Style } from './patterns.ts';
 
 /** A thread takes about as long to start as this takes to match. */
@@ -15,8 +15,16 @@ const TURN_BYTES = 16 << 20;
 /** Compiling an expression takes time, so a looser one is tried only after so many more misses. */
 const MISSES_PER_STYLE = 3;
 
+/** What a pass over a whole file has found. */
+export interface Tally {
+  readonly documents: number;
+  /** Some documents matched only with their keys in any order, which lets a key pass twice. */
+  readonly mayRepeatKeys: boolean;
+}
+
 interface SampledFile extends Pick<JsonTable, 'form' | 'longest'> {
   readonly path: string;
+  readonly onEnd?: (tally: Tally) => void;
 }
 
 /** Expressions for one document with its separator, the fastest first. */
@@ -40,14 +48,14 @@ function sharesOf(bytes: number): number {
  * fraction of the time of any parser. Throws a `JsonFault` where the file is not standard JSON of its form.
  */
 export async function* oddDocuments(
-  { path, form, longest }: SampledFile,
+  { path, form, longest, onEnd }: SampledFile,
   expressions: readonly string[],
   signal: AbortSignal | undefined,
   share: (bytes: number) => number = sharesOf,
 ): AsyncGenerator<Json> {
   const descriptor = openSync(path, 'r');
   const threads: Thread[] = [];
-  let misses = 0;
+  let [matches, misses, mayRepeatKeys] = [0, 0, false];
   try {
     const cursor = new Cursor(descriptor, form, longest);
     const search = (from: number, to: number, documents = expressions): Search => ({
@@ -57,12 +65,17 @@ export async function* oddDocuments(
       window: cursor.window,
       documents,
     });
+    const pass = ({ to, count, loosest }: Run): void => {
+      cursor.at = to;
+      matches += count;
+      mayRepeatKeys ||= loosest === expressions.length - 1;
+    };
     async function* until(end: number): AsyncGenerator<Json> {
       while (!cursor.isDone && cursor.at < end) {
         signal?.throwIfAborted();
         const from = cursor.at;
         const documents = expressions.slice(0, 1 + misses / MISSES_PER_STYLE);
-        cursor.at = runEnd(search(from, Math.min(end, from + TURN_BYTES), documents));
+        pass(firstRun(search(from, Math.min(end, from + TURN_BYTES), documents)));
         await setImmediate();
         const document = cursor.at === from ? cursor.next() : undefined;
         if (document === undefined) continue;
@@ -75,12 +88,13 @@ export async function* oddDocuments(
     for (let at = 1; at < shares; at++) threads.push(runInThread(search(border(at), border(at + 1))));
     for (const [at, thread] of threads.entries()) {
       yield* until(border(at + 1));
-      const run = (await thread.run) ?? { from: 0, to: 0 };
+      const run = (await thread.run) ?? { from: 0, to: 0, count: 0, loosest: 0 };
       yield* until(run.from);
       // A thread guesses where a document starts, so its run counts only if the documents before it end there.
-      if (cursor.at === run.from) cursor.at = run.to;
+      if (cursor.at === run.from) pass(run);
     }
     yield* until(Number.POSITIVE_INFINITY);
+    onEnd?.({ documents: matches + misses, mayRepeatKeys });
   } finally {
     await Promise.all(threads.map(({ stop }) => stop()));
     closeSync(descriptor);

@@ -3,7 +3,7 @@ import type { ReadDepth } from '../../../steps/source/source-facts.ts';
 import type { SourceFile } from '../format-reader.ts';
 import { type ReadSettings, readDocuments, type Sighting } from './document-file.ts';
 import { JsonFault } from './json-tree.ts';
-import { expressionsFor, oddDocuments } from './odd-documents.ts';
+import { expressionsFor, oddDocuments, type Tally } from './odd-documents.ts';
 import { type Pattern, printPattern } from './patterns.ts';
 import type { RowLayout } from './row-layout.ts';
 import { Shape } from './shape.ts';
@@ -17,6 +17,8 @@ const ROUNDS = 8;
 
 export interface SeenFile extends Sighting {
   readonly file: SourceFile;
+  /** Until the survey ends, it is only of the first documents. */
+  tally: Tally;
 }
 
 /** What holds for every document of some files. */
@@ -34,6 +36,8 @@ export function tableOf(files: readonly SeenFile[]): JsonTable {
     form: files[0]?.form ?? 'lines',
     // A character takes up to three bytes.
     longest: 3 * files.reduce((most, { longest }) => Math.max(most, longest), 0),
+    rows: files.reduce((total, { tally }) => total + tally.documents, 0),
+    mayRepeatKeys: files.some(({ tally }) => tally.mayRepeatKeys),
     columns: [],
     asText: false,
   };
@@ -42,8 +46,14 @@ export function tableOf(files: readonly SeenFile[]): JsonTable {
 async function parse(files: readonly SourceFile[], settings: ReadSettings): Promise<Survey> {
   const shape = new Shape();
   const seen: SeenFile[] = [];
-  for (const file of files)
-    seen.push({ file, ...(await readDocuments(file, settings, (document) => shape.addDocument(document))) });
+  for (const file of files) {
+    let documents = 0;
+    const sighting = await readDocuments(file, settings, (document) => {
+      documents++;
+      return shape.addDocument(document);
+    });
+    seen.push({ file, ...sighting, tally: { documents, mayRepeatKeys: false } });
+  }
   return { shape, files: seen };
 }
 
@@ -64,8 +74,12 @@ async function holds(
   const expressions = new Map([...forms].map((form) => [form, expressionsFor(pattern, form)]));
   const most = unread.reduce((total, { file }) => total + file.bytes / BYTES_PER_ODD_DOCUMENT, ODD_DOCUMENTS);
   let count = 0;
-  for (const { file, form, longest } of unread) {
-    const odd = oddDocuments({ path: file.path, form, longest }, expressions.get(form) ?? [], signal);
+  for (const seen of unread) {
+    const { file, form, longest } = seen;
+    const onEnd = (tally: Tally): void => {
+      seen.tally = tally;
+    };
+    const odd = oddDocuments({ path: file.path, form, longest, onEnd }, expressions.get(form) ?? [], signal);
     for await (const document of odd) {
       shape.addDocument(document);
       if (++count % ODD_DOCUMENTS === 0 && !sameText(pattern, layOut(shape).pattern)) return false;
