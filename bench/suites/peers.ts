@@ -15,7 +15,8 @@ const SIZES: Readonly<Record<Shape, readonly number[]>> = {
   wide: [1000, 1_000_000],
 };
 
-interface Result extends Record<'cold' | 'cached' | 'sql' | 'frames', Measure> {
+interface Result extends Record<'cold' | 'cached' | 'sql', Measure> {
+  readonly frames: Measure | undefined;
   readonly spark: Measure | undefined;
 }
 
@@ -27,10 +28,20 @@ async function trialOf(workload: Workload, rows: number, shape: Shape): Promise<
   return { ...workload, folder: await generatedFolder(`${shape}-${rows}`, files), fields, declared };
 }
 
-function fasterWay(commands: readonly Command[], folder: string): Command {
-  if (commands.length === 1) return commands[0] as Command;
+function fasterWay(commands: readonly Command[], folder: string): Command[] {
+  if (commands.length <= 1) return [...commands];
   const measures = commands.map((command) => measure(command, folder));
-  return commands[measures.indexOf(fastest(measures))] as Command;
+  return [commands[measures.indexOf(fastest(measures))] as Command];
+}
+
+/** One run, as it takes so much longer than the others. */
+async function onSpark(trial: Trial): Promise<Measure | undefined> {
+  const url = process.env.SPARK_REMOTE;
+  if (url === undefined) return undefined;
+  return measure(
+    [process.execPath, await bundledPeer('spark-statements'), url, ...sparkStatements(trial)],
+    trial.folder,
+  );
 }
 
 async function contest(trial: Trial, runs: number): Promise<Result> {
@@ -40,25 +51,18 @@ async function contest(trial: Trial, runs: number): Promise<Result> {
   const commands = [
     weir('run', coldFlow),
     weir('run', cachedFlow),
-    fasterWay(duckdb(trial), folder),
-    fasterWay(polars(trial), folder),
+    ...fasterWay(duckdb(trial), folder),
+    ...fasterWay(polars(trial), folder),
   ];
   const agree = agreement(folder, name, ordered);
   const [cold, cached, sql, frames] = (await race(commands, folder, runs, agree)) as [
     Measure,
     Measure,
     Measure,
-    Measure,
+    Measure?,
   ];
   rmSync(join(folder, 'cached'), { recursive: true });
-  const url = process.env.SPARK_REMOTE;
-  const spark =
-    url === undefined
-      ? undefined
-      : measure(
-          [process.execPath, await bundledPeer('spark-statements'), url, ...sparkStatements(trial)],
-          folder,
-        );
+  const spark = await onSpark(trial);
   if (spark) await agree(commands.length);
   return { cold, cached, sql, frames, spark };
 }
@@ -69,14 +73,21 @@ function cell({ seconds, megabytes }: Measure): string {
 
 /** The speed of the cold and the cached run against the faster peer, against Spark, and the memory against Polars. */
 function ratios({ cold, cached, sql, frames, spark }: Result): number[] {
-  const { seconds } = fastest([sql, frames]);
+  const { seconds } = fastest([sql, frames ?? sql]);
   const overSpark = (spark?.seconds ?? Number.NaN) / cold.seconds;
-  return [seconds / cold.seconds, seconds / cached.seconds, overSpark, cold.megabytes / frames.megabytes];
+  return [
+    seconds / cold.seconds,
+    seconds / cached.seconds,
+    overSpark,
+    cold.megabytes / (frames?.megabytes ?? Number.NaN),
+  ];
 }
 
 function geometricMeans(lines: readonly number[][]): number[] {
-  const meanAt = (at: number): number =>
-    Math.exp(lines.reduce((sum, line) => sum + Math.log(line[at] as number), 0) / lines.length);
+  const meanAt = (at: number): number => {
+    const known = lines.map((line) => line[at] as number).filter((ratio) => !Number.isNaN(ratio));
+    return Math.exp(known.reduce((sum, ratio) => sum + Math.log(ratio), 0) / known.length);
+  };
   return (lines[0] ?? []).map((_, at) => meanAt(at));
 }
 
@@ -100,7 +111,7 @@ export const peers: Suite = {
           const result = await contest(await trialOf(workload, size, shape), runs);
           const { cold, cached, sql, frames, spark } = result;
           lines.push(ratios(result));
-          const times = [cell(cold), secondsText(cached.seconds), cell(sql), cell(frames)];
+          const times = [cell(cold), secondsText(cached.seconds), cell(sql), frames ? cell(frames) : ''];
           yield [
             workload.name,
             ...times,

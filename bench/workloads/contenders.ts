@@ -1,9 +1,13 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { totalmem } from 'node:os';
 import { extname, join, parse, resolve } from 'node:path';
 import { duckdbCommand } from '../support/contenders.ts';
 import { type Command, WEIR } from '../support/measure.ts';
 import type { Field, WorkloadFile } from './tables.ts';
 import type { Workload } from './workloads.ts';
+
+/** Polars takes some ten times a JSON array's size in memory. */
+const POLARS_ARRAY_GROWTH = 11;
 
 /** A workload on the files of one folder. */
 export interface Trial extends Workload {
@@ -63,7 +67,11 @@ export function duckdb(trial: Trial): Command[] {
   });
 }
 
+/** None where the file is a JSON array that Polars could not hold. */
 export function polars(trial: Trial): Command[] {
+  const arrays = trial.files.filter((file) => file.endsWith('.json'));
+  if (arrays.some((file) => statSync(join(trial.folder, file)).size * POLARS_ARRAY_GROWTH > totalmem()))
+    return [];
   const types = JSON.stringify(Object.fromEntries(trial.declared.map(({ name, type }) => [name, type])));
   const program = [
     process.env.WEIR_BENCH_PYTHON ?? 'python3',
