@@ -48,7 +48,8 @@ test('adds a database, drags a table out of it, and upserts into another', async
   await enter('Keys', 'id');
   await field('Upsertable').selectOption('Yes');
   await run();
-  expect(await inFile(path('local.duckdb'), 'FROM mart.latest')).toEqual([[2, 'jam']]);
+  // The preview that follows a run locks the file for a moment.
+  await expect.poll(() => inFile(path('local.duckdb'), 'FROM mart.latest')).toEqual([[2, 'jam']]);
 });
 
 test('opens folders, and makes a source of a file', async () => {
