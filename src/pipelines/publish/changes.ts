@@ -15,7 +15,7 @@ export interface Change {
   readonly patch: string;
 }
 
-export type Files = ReadonlyMap<string, Buffer>;
+export type Files = ReadonlyMap<string, Uint8Array>;
 
 /** Neither `weir.json` nor a linked service is among them, as those hold what differs by machine, and secrets. */
 export function frozenFiles(folder: string | undefined): Files {
@@ -49,12 +49,12 @@ function withoutSecrets(): Shown {
 export function changesBetween(before: Files, after: Files, shown: Shown = withoutSecrets()): Change[] {
   return [...new Set([...before.keys(), ...after.keys()])].sort().flatMap((file) => {
     const [old, fresh] = [before.get(file), after.get(file)];
-    if (old !== undefined && fresh?.equals(old)) return [];
+    if (old && fresh && Buffer.compare(old, fresh) === 0) return [];
     const patch = createTwoFilesPatch(
       `a/${file}`,
       `b/${file}`,
-      shown(file, String(old ?? '')),
-      shown(file, String(fresh ?? '')),
+      shown(file, Buffer.from(old ?? []).toString()),
+      shown(file, Buffer.from(fresh ?? []).toString()),
       undefined,
       undefined,
       {

@@ -3,6 +3,7 @@ import type { Column, Expr } from '../../expressions/expr.ts';
 import { isDatetime, isFloating, STRING, type Type } from '../../expressions/types.ts';
 import type { DelimitedFormat, FileFormat, NamedColumn } from '../../plan/output.ts';
 import type { SortKey } from '../../plan/relation.ts';
+import { COMMENT_SIGN } from '../../plan/tables/line-shape.ts';
 import { columnName } from '../print-expr.ts';
 import { orderList } from '../print-query.ts';
 import { isExpressible } from './printer.ts';
@@ -41,7 +42,7 @@ export function isWritable(format: FileFormat, columns: readonly NamedColumn[]):
 
 /** What makes DuckDB put a field in quotes, besides being the text of null. */
 function marksOf({ delimiter, quote }: DelimitedFormat): string[] {
-  return [delimiter, quote, '\n', '\r', '#'];
+  return [delimiter, quote, '\n', '\r', COMMENT_SIGN];
 }
 
 function escapedSigns({ escape: sign, quote }: DelimitedFormat): string[] {

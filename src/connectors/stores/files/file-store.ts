@@ -16,7 +16,7 @@ export interface RemoteFile {
 /** Work on files that stay in their store, for a cluster that reads and writes them there. */
 export interface InPlace {
   /** Fails if the file is no longer of that version, as `copy` does. */
-  read(file: RemoteFile, start: number, end: number): Promise<Buffer>;
+  read(file: RemoteFile, start: number, end: number): Promise<Uint8Array>;
   copy(file: RemoteFile, to: string): Promise<void>;
   /** With the marks that Hadoop and Data Lake keep for folders. */
   deleteFolder(folder: string): Promise<void>;

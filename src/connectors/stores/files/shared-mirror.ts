@@ -116,7 +116,7 @@ export class SharedMirror extends Mirror implements SharedStorage {
 /** Saves whole lines from the start of a file. False where that would be all of it. */
 async function saveStart(store: InPlace, file: RemoteFile, path: string): Promise<boolean> {
   for (let length = PIECE_BYTES; length < (file.bytes ?? 0); length *= GROWTH) {
-    const start = await store.read(file, 0, length);
+    const start = Buffer.from(await store.read(file, 0, length));
     const lines = start.subarray(0, start.lastIndexOf('\n') + 1);
     if (lineEndsIn(lines.toString('latin1')) < START_LINES) continue;
     mkdirSync(dirname(path), { recursive: true });
@@ -131,7 +131,7 @@ async function saveFooter(store: InPlace, file: RemoteFile, path: string): Promi
   const { bytes = 0 } = file;
   if (bytes <= PIECE_BYTES) return false;
   const tail = await store.read(file, bytes - TAIL_BYTES, bytes);
-  const start = bytes - TAIL_BYTES - tail.readUInt32LE();
+  const start = bytes - TAIL_BYTES - Buffer.from(tail).readUInt32LE();
   if (start <= 0) return false;
   const footer = await store.read(file, start, bytes);
   mkdirSync(dirname(path), { recursive: true });
