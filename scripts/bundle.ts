@@ -17,10 +17,13 @@ async function bundleStudio(): Promise<void> {
   });
 }
 
-/** Every run loads the first four, which take longer as their own files. `require` mistakes the others' default export. */
 const BUNDLED = [
+  // Every run loads these, which takes longer from their own files.
   ...['@duckdb/node-api', '@exodus/bytes', 'commander', 'fastest-levenshtein'],
+  // `require` would mistake their default exports.
   ...['p-limit', 'string-width', 'write-excel-file'],
+  // `require` would give each of its entry points its own class of error.
+  'csv-parse',
 ];
 
 const FOR_NODE: BuildOptions = {

@@ -98,3 +98,16 @@ test("Spark's client loads, and finds its port closed", async () => {
     'cannot reach Spark',
   );
 });
+
+test("the command knows its CSV parser's errors: a quote left open, and one that only outlasts the lines sampled", () => {
+  const { run, write, read, folder } = installed();
+  write('in.csv', `a,b\n${`1,"${'line\n'.repeat(30)}"\n`.repeat(3000)}`);
+  expect(run()).toContain('3,000 rows');
+  write('in.csv', 'a,b\n1,"open\n2,x\n');
+  const { stderr } = spawnSync(process.execPath, ['dist/weir.cjs', 'run', 'flow.dfs'], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
+  expect(stderr).toContain('in.csv:2: a quote in this row is not closed');
+  expect(read('out.csv')).toMatch(/^a,b\n1,"line/);
+});
