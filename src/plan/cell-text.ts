@@ -27,6 +27,11 @@ export function cellStyleOf({ write, endsWithLine }: Output): CellStyle | undefi
   return isUsual ? { delimiter: write.delimiter, escape: write.escape } : undefined;
 }
 
+/** What makes DuckDB's writer put a cell in quotes, besides being the text of null. */
+export function quoteMarks(delimiter: string, quote = '"'): string[] {
+  return [delimiter, quote, '\n', '\r', COMMENT_SIGN];
+}
+
 export function mayNeedQuotes({ type }: Expr): boolean {
   return !(isNumeric(type) || isDatetime(type) || type.kind === 'boolean' || type.kind === 'null');
 }
@@ -34,19 +39,16 @@ export function mayNeedQuotes({ type }: Expr): boolean {
 /** The value, in quotes where it needs them. */
 export function cellText(value: Expr, { delimiter, escape: sign }: CellStyle): Expr {
   if (!mayNeedQuotes(value)) return value;
-  const inside = sign === '"' ? '$0' : 'replace($0, $2, $2 || $2)';
-  const needs = [
-    `$0 = ''`,
-    ...['$1', '$3', `'"'`, 'chr(10)', 'chr(13)'].map((mark) => `contains($0, ${mark})`),
-  ];
-  const quoted = `concat('"', replace(${inside}, '"', $2 || '"'), '"')`;
+  const marks = quoteMarks(delimiter).map(text);
+  const needs = [`$0 = ''`, ...marks.map((_, at) => `contains($0, $${at + 2})`)];
+  const inside = sign === '"' ? '$0' : 'replace($0, $1, $1 || $1)';
+  const quoted = `concat('"', replace(${inside}, '"', $1 || '"'), '"')`;
   return sql(
     STRING,
     `CASE WHEN ${needs.join(' OR ')} THEN ${quoted} ELSE $0 END`,
     value,
-    text(delimiter),
     text(sign),
-    text(COMMENT_SIGN),
+    ...marks,
   );
 }
 

@@ -1,9 +1,9 @@
 import { sql } from '../../expressions/build.ts';
 import type { Column, Expr } from '../../expressions/expr.ts';
 import { isDatetime, isFloating, STRING, type Type } from '../../expressions/types.ts';
+import { quoteMarks } from '../../plan/cell-text.ts';
 import type { DelimitedFormat, FileFormat, NamedColumn } from '../../plan/output.ts';
 import type { SortKey } from '../../plan/relation.ts';
-import { COMMENT_SIGN } from '../../plan/tables/line-shape.ts';
 import { columnName } from '../print-expr.ts';
 import { orderList } from '../print-query.ts';
 import { isExpressible } from './printer.ts';
@@ -40,18 +40,14 @@ export function isWritable(format: FileFormat, columns: readonly NamedColumn[]):
   return /^\p{ASCII}$/u.test(format.delimiter) && isExpressible(columns.map(({ column }) => textOf(column)));
 }
 
-/** What makes DuckDB put a field in quotes, besides being the text of null. */
-function marksOf({ delimiter, quote }: DelimitedFormat): string[] {
-  return [delimiter, quote, '\n', '\r', COMMENT_SIGN];
-}
-
 function escapedSigns({ escape: sign, quote }: DelimitedFormat): string[] {
   return [...new Set([sign, quote])];
 }
 
 function headerField(name: string, format: DelimitedFormat): string {
-  const { quote, quoteAll } = format;
-  if (quote === '' || !(quoteAll || marksOf(format).some((mark) => name.includes(mark)))) return name;
+  const { quote, quoteAll, delimiter } = format;
+  if (quote === '' || !(quoteAll || quoteMarks(delimiter, quote).some((mark) => name.includes(mark))))
+    return name;
   const inside = escapedSigns(format).reduce(
     (text, sign) => text.split(sign).join(format.escape + sign),
     name,
@@ -75,7 +71,7 @@ function field(text: string, { kind }: Type, format: DelimitedFormat): string {
     text,
   );
   const quoted = `concat(${string(quote)}, ${inside}, ${string(quote)})`;
-  const tests = marksOf(format).map((mark) => `contains(${text}, ${string(mark)})`);
+  const tests = quoteMarks(delimiter, quote).map((mark) => `contains(${text}, ${string(mark)})`);
   const isHarmless = kind !== 'string' && nullValue === '' && /^[,;|\t]"$/.test(delimiter + quote);
   const usual = isHarmless
     ? text

@@ -31,30 +31,25 @@ export class Additions {
 
   /** Always a new column, which no join reads: both of its sides may come from one scan. */
   field(node: RelationOf<'scan'>, field: number): Column {
-    return this.once(node, `${field}`, ({ fields }, column) => fields.push({ column, field }));
+    return this.handedOn(node, `${field}`, ({ fields }, column) => fields.push({ column, field }));
   }
 
   merge(node: RelationOf<'union'>, values: readonly Expr[]): Column {
-    return this.once(node, values.map(exprKey).join(), ({ merged }, column) =>
+    return this.handedOn(node, values.map(exprKey).join(), ({ merged }, column) =>
       merged.push({ column, values }),
     );
   }
 
   /** A column that only this input of the join has. */
   side(node: RelationOf<'join'>, side: number, value: Expr): Column {
-    return this.once(node, `${side} ${exprKey(value)}`, ({ sides }, column) =>
+    return this.handedOn(node, `${side} ${exprKey(value)}`, ({ sides }, column) =>
       sides[side]?.push({ column, value }),
     );
   }
 
   /** A column worked out from what the node hands on. */
   above(node: Relation, value: Expr): Column {
-    if (value.kind === 'column') return value;
-    const { above, made } = this.of(node);
-    const column = made.get(exprKey(value)) ?? this.newColumn('cells', value.type);
-    if (!made.has(exprKey(value))) above.push({ column, value });
-    made.set(exprKey(value), column);
-    return column;
+    return this.once(node, exprKey(value), ({ above }, column) => above.push({ column, value }));
   }
 
   applyTo(outputs: readonly Output[], change: (node: Relation, original: Relation) => Relation): Output[] {
@@ -80,7 +75,12 @@ export class Additions {
     const column = added.made.get(key) ?? this.newColumn('cells', STRING);
     if (!added.made.has(key)) add(added, column);
     added.made.set(key, column);
-    added.passed.add(column);
+    return column;
+  }
+
+  private handedOn(node: Relation, key: string, add: (added: Added, column: Column) => void): Column {
+    const column = this.once(node, key, add);
+    this.pass(node, column);
     return column;
   }
 

@@ -1,10 +1,16 @@
 import type { Column } from '../../../expressions/expr.ts';
 import { STRING } from '../../../expressions/types.ts';
 import { compute } from '../../build.ts';
-import { type CellStyle, cellStyleOf, isWrittenAsIs, joinedCells, mayNeedQuotes } from '../../cell-text.ts';
+import {
+  type CellStyle,
+  cellStyleOf,
+  isWrittenAsIs,
+  joinedCells,
+  mayNeedQuotes,
+  quoteMarks,
+} from '../../cell-text.ts';
 import type { Output } from '../../output.ts';
 import type { Relation, RelationOf } from '../../relation.ts';
-import { COMMENT_SIGN } from '../../tables/line-shape.ts';
 import { nodesOf } from '../../traverse.ts';
 import { Additions } from './additions.ts';
 import type { PlanContext } from './context.ts';
@@ -23,7 +29,7 @@ function pays(cells: readonly Column[], runs: readonly Run[]): boolean {
 function headerOf({ columns }: Output, { delimiter, escape: sign }: CellStyle): string | undefined {
   const names = columns.map(({ name }) => name);
   const isPlain = (name: string): boolean =>
-    name !== '' && !['"', sign, delimiter, COMMENT_SIGN, '\r', '\n'].some((mark) => name.includes(mark));
+    name !== '' && ![...quoteMarks(delimiter), sign].some((mark) => name.includes(mark));
   return names.every(isPlain) ? names.join(delimiter) : undefined;
 }
 

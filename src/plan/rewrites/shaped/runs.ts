@@ -157,8 +157,8 @@ export class RunFinder {
     const [input, other] = (side === 0 ? node.inputs : node.inputs.toReversed()) as [Relation, Relation];
     if (side === 1 && (node.type === 'semi' || node.type === 'anti')) return [];
     const own = cells.map((cell) => {
-      const column = cell && sharedKey(node, cell)?.[0];
-      return [column ?? cell].find((each) => has(input, each));
+      const column = cell && (sharedKey(node, cell)?.[0] ?? cell);
+      return has(input, column) ? column : undefined;
     });
     const below = this.runsIn(input, own);
     const runs =
