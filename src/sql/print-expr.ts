@@ -77,7 +77,7 @@ export class ExprPrinter {
       case 'host':
         if (dialect.template) return `(${this.fill(dialect.template(expr), expr.args, expr.type)})`;
         this.hostFunctions.add(expr.fn);
-        return `${hostFunctionName(expr.fn)}(${expr.args.map((arg) => this.hostArgument(arg)).join(', ')})`;
+        return `${hostFunctionName(expr.fn)}(${expr.args.map((arg) => this.print(arg)).join(', ')})`;
       case 'let':
         return this.let(expr);
       case 'lambda':
@@ -132,10 +132,6 @@ export class ExprPrinter {
   }
 
   /** Text is handed over as UTF-8 bytes. */
-  private hostArgument(arg: Expr): string {
-    return arg.type.kind === 'string' ? `encode(${this.print(arg)})` : this.print(arg);
-  }
-
   private nameOf(variable: Variable): string {
     const name = this.variables.get(variable) ?? `v${++this.variableCount}`;
     this.variables.set(variable, name);

@@ -1,12 +1,12 @@
 import { createContext, Script } from 'node:vm';
-import type { DuckDBScalarFunction, DuckDBType, DuckDBValue } from '@duckdb/node-api';
+import type { DuckDBDataChunk, DuckDBScalarFunction, DuckDBType, DuckDBValue } from '@duckdb/node-api';
 import type { HostFunction } from '../../expressions/expr.ts';
 import type { Type } from '../../expressions/types.ts';
 import { hostFunctionName } from '../../sql/print-expr.ts';
 import { driver } from './driver.ts';
+import { readStrings } from './string-vector.ts';
 
-const { BIGINT, BLOB, BOOLEAN, blobValue, DOUBLE, DuckDBBlobValue, INTEGER, LIST, listValue, VARCHAR } =
-  driver;
+const { BIGINT, BLOB, BOOLEAN, blobValue, DOUBLE, INTEGER, LIST, listValue, VARCHAR } = driver;
 
 const TYPES: Partial<Record<Type['kind'], DuckDBType>> = {
   string: VARCHAR,
@@ -17,22 +17,21 @@ const TYPES: Partial<Record<Type['kind'], DuckDBType>> = {
   binary: BLOB,
 };
 
-/** Text arrives as bytes, because the driver's own decoding drops a leading U+FEFF. */
-const UTF_8 = new TextDecoder('utf-8', { ignoreBOM: true });
-
 function engineType(type: Type): DuckDBType {
   const found = type.kind === 'array' ? LIST(engineType(type.element)) : TYPES[type.kind];
   if (found === undefined) throw new Error(`a host function cannot take or give ${type.kind}`);
   return found;
 }
 
-function fromEngine(value: DuckDBValue, { kind }: Type): unknown {
-  if (!(value instanceof DuckDBBlobValue)) return value;
-  return kind === 'string' ? UTF_8.decode(value.bytes) : value.bytes;
+function valuesOf(input: DuckDBDataChunk, at: number, { kind }: Type): unknown[] {
+  if (kind === 'string') return readStrings(input, at, (bytes, from, to) => bytes.toString('utf8', from, to));
+  if (kind === 'binary') return readStrings(input, at, (bytes, from, to) => bytes.subarray(from, to));
+  return input.getColumnValues(at);
 }
 
 function toEngine(value: unknown): DuckDBValue {
-  if (value instanceof Uint8Array) return blobValue(value);
+  // A small array lives on the heap, and the driver would have each moved off it. Buffers share a pool.
+  if (value instanceof Uint8Array) return blobValue(Buffer.from(value));
   return Array.isArray(value) ? listValue(value.map(toEngine)) : ((value ?? null) as DuckDBValue);
 }
 
@@ -55,14 +54,14 @@ export async function scalarFunction(fn: HostFunction): Promise<DuckDBScalarFunc
   const inTime = limiter(fn);
   return driver.DuckDBScalarFunction.create({
     name: hostFunctionName(fn),
-    parameterTypes: fn.takes.map((type) => (type.kind === 'string' ? BLOB : engineType(type))),
+    parameterTypes: fn.takes.map(engineType),
     returnType: engineType(fn.gives),
     specialHandling: true,
     mainFunction: (_, input, output) => {
-      const columns = fn.takes.map((type, at) => ({ type, vector: input.getColumnVector(at) }));
+      const columns = fn.takes.map((type, at) => valuesOf(input, at, type));
       inTime(() => {
         for (let row = 0, count = input.rowCount; row < count; row++) {
-          const args = columns.map(({ type, vector }) => fromEngine(vector.getItem(row), type));
+          const args = columns.map((values) => values[row]);
           output.setItem(row, args.includes(null) ? null : toEngine(run(...(args as never[]))));
         }
       });

@@ -1,7 +1,7 @@
 import type { IHasher } from 'hash-wasm';
 import { host, sql } from '../build.ts';
 import type { Call, FunctionDeclaration, FunctionFamily } from '../declare.ts';
-import type { Expr } from '../expr.ts';
+import type { Expr, HostFunction } from '../expr.ts';
 import { BINARY, LONG, STRING } from '../types.ts';
 import { joinedBytes } from './text/bytes.ts';
 
@@ -17,18 +17,41 @@ const MAX_BLAKE_BITS = 512;
 
 type Library = typeof import('hash-wasm');
 
-/** A digest that the engine lacks, as hex. */
+/** A digest that the engine lacks. */
 function hosted(
   name: string,
   create: (library: Library) => Promise<IHasher>,
   bytes: Expr,
   spark?: string,
 ): Expr {
-  const load = async (): Promise<(data: Uint8Array) => string> => {
+  const load = async (): Promise<(data: Uint8Array) => Uint8Array> => {
     const hasher = await create(await import('hash-wasm'));
-    return (data) => hasher.init().update(data).digest('hex');
+    return (data) => hasher.init().update(data).digest('binary');
   };
-  return host({ name, takes: [BINARY], gives: STRING, load, spark }, bytes);
+  return host({ name, takes: [BINARY], gives: BINARY, load, spark }, bytes);
+}
+
+const CRC_32: HostFunction = {
+  name: 'crc32',
+  takes: [BINARY],
+  gives: LONG,
+  spark: 'crc32($0)',
+  async load() {
+    const hasher = await (await import('hash-wasm')).createCRC32();
+    return (data: Uint8Array) =>
+      BigInt(
+        hasher
+          .init()
+          .update(data)
+          .digest('binary')
+          .reduce((sum, byte) => sum * 256 + byte),
+      );
+  },
+};
+
+/** The engine does this on all of its threads, and faster than the library. */
+function asHex(digest: Expr): Expr {
+  return sql(STRING, 'lower(hex($0))', digest);
 }
 
 function message(values: readonly Expr[]): Expr {
@@ -42,11 +65,13 @@ function sha2(call: Call, values: readonly Expr[]): Expr {
   if (!SHA2_SIZES.includes(bits))
     call.fail(0, `sha2 has no digest of ${size} bits`, `use one of ${SHA2_SIZES.join(', ')}`);
   if (bits === 256) return sql(STRING, 'sha256($0)', bytes);
-  return hosted(
-    `sha${bits}`,
-    (library) => library[`createSHA${bits as 224 | 384 | 512}`](),
-    bytes,
-    `sha2($0, ${bits})`,
+  return asHex(
+    hosted(
+      `sha${bits}`,
+      (library) => library[`createSHA${bits as 224 | 384 | 512}`](),
+      bytes,
+      `unhex(sha2($0, ${bits}))`,
+    ),
   );
 }
 
@@ -88,12 +113,7 @@ export const hashes: FunctionFamily = {
       usesHost: 'always',
       takes: VALUES,
       gives: LONG,
-      lower: (_, ...values) =>
-        sql(
-          LONG,
-          { duckdb: "CAST('0x' || $0 AS $T)", spark: 'CAST(conv($0, 16, 10) AS $T)' },
-          hosted('crc32', (library) => library.createCRC32(), message(values), 'hex(crc32($0))'),
-        ),
+      lower: (_, ...values) => host(CRC_32, message(values)),
     },
     {
       name: 'blake2b',
@@ -101,7 +121,7 @@ export const hashes: FunctionFamily = {
       usesHost: 'always',
       takes: `bits: integer, ${VALUES}`,
       gives: STRING,
-      lower: (call, _bits, ...values) => blake2b(call, values),
+      lower: (call, _bits, ...values) => asHex(blake2b(call, values)),
     },
     {
       name: 'blake2bBinary',
@@ -109,7 +129,7 @@ export const hashes: FunctionFamily = {
       usesHost: 'always',
       takes: `bits: integer, ${VALUES}`,
       gives: BINARY,
-      lower: (call, _bits, ...values) => sql(BINARY, 'unhex($0)', blake2b(call, values)),
+      lower: (call, _bits, ...values) => blake2b(call, values),
     },
   ],
 };
