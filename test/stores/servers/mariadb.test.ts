@@ -64,3 +64,18 @@ test('a procedure takes its parameters by name', async () => {
   );
   expect(result.resultSets[0].rows).toEqual([[2, "'"]]);
 });
+
+test('many statements of rows land whole or not at all, and come back in order', async () => {
+  const lines = Array.from({ length: 30_000 }, (_, n) => `${n},"é ""${n}"" \\ '${'x'.repeat(40)}"\n`);
+  const csv = `n,name\n${lines.join('')}`;
+  const project = await open({ 'in.csv': csv });
+  const load = (name) =>
+    project.run(`source(path: 'in.csv', escapeChar: '"') ~> S\nS sink(${table(name)}) ~> Out`);
+  await project.sql(`CREATE TABLE t (n int PRIMARY KEY, name text CHARACTER SET utf8mb4, day date DEFAULT 0);
+    CREATE TABLE u (n int CHECK (n <> 15000), name text CHARACTER SET utf8mb4)`);
+  await load('t');
+  await project.run(`source(${table('t')}) ~> S\nS sink(path: 'out.csv') ~> Out`);
+  expect(project.read('out.csv')).toBe(`n,name,day\n${lines.join('').replaceAll('\n', ',\n')}`);
+  expect(await failure(load('u'))).toMatch(/constraint/i);
+  expect((await project.source(table('u'))).rows).toEqual([]);
+});

@@ -62,8 +62,15 @@ export function columnOf(field: FieldPacket): SqlColumn {
     : { name, type: STRING, isComparable: !field.extendedTypeName };
 }
 
+export function holdsBytes({ type, native }: SqlColumn): boolean {
+  return native === 'bit' || type.kind === 'binary';
+}
+
 /** A value as it comes over the wire, as staged text. */
-export function textOf(value: Buffer | null | undefined, { type, native }: SqlColumn): string | null {
+export function textOf(
+  value: Buffer | string | null | undefined,
+  { type, native }: SqlColumn,
+): string | null {
   if (value === null || value === undefined) return null;
   if (native === 'bit') return BigInt(`0x0${value.toString('hex')}`).toString();
   if (type.kind === 'binary') return `\\x${value.toString('hex')}`;

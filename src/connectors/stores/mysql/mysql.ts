@@ -1,19 +1,28 @@
 import type { Socket } from 'node:net';
+import { Readable } from 'node:stream';
 import { promisify } from 'node:util';
-import client, { type Connection, type FieldPacket, type QueryError, type ResultSetHeader } from 'mysql2';
+import client, {
+  type Connection,
+  type FieldPacket,
+  type QueryError,
+  type ResultSetHeader,
+  type TypeCastField,
+} from 'mysql2';
 import type { Type } from '../../../expressions/types.ts';
 import type { RowConnector, ScriptParameter, ScriptResult } from '../row-store.ts';
-import type { Driver, SqlColumn, SqlDialect, TextRow } from '../sql/driver.ts';
+import type { Destination, Driver, SqlColumn, SqlDialect, TextRow } from '../sql/driver.ts';
 import { CONNECT_TIMEOUT_MS, serverAddress } from '../sql/server-address.ts';
 import { sqlConnector } from '../sql/sql-store.ts';
 import { parameterText, SAVEPOINT, STANDARD, selectOf, TABLES, typeNames } from '../sql/standard.ts';
-import { resultSet, stageRows } from '../sql/text-rows.ts';
-import { columnOf, textOf } from './columns.ts';
+import { batchesIn, resultSet, stageRows } from '../sql/text-rows.ts';
+import { columnOf, holdsBytes, textOf } from './columns.ts';
 
-type RawRow = readonly (Buffer | null)[];
+type RawRow = readonly (Buffer | string | null)[];
 type Answer = { readonly columns: SqlColumn[]; readonly rows: TextRow[] } | ResultSetHeader;
 
 const RAW = { rowsAsArray: true, typeCast: false };
+/** Spares a buffer for each value. */
+const AS_TEXT = { ...RAW, typeCast: (field: TypeCastField) => field.string('utf8') };
 /** Strict, so that a value that does not fit is refused and not cut. MariaDB hashes its joins only when told to. */
 const SETTINGS = `SET time_zone = '+00:00', sql_mode = CONCAT(@@sql_mode, ',STRICT_ALL_TABLES') /*M! , join_cache_level = 4 */`;
 /** Of errors about a value, beyond those of the classes 22 and 23. */
@@ -36,6 +45,13 @@ function valueText(text: string | null, { kind }: Type): string {
   // A bit column would take a quoted number for its characters.
   if (kind !== 'string' && /^-?\d+$/.test(text)) return text;
   return kind === 'binary' ? `x'${text.slice(2)}'` : literal(text);
+}
+
+function insertOf({ table, columns }: Destination, rows: readonly TextRow[]): string {
+  const values = rows.map(
+    (row) => `(${columns.map(({ type }, at) => valueText(row[at] ?? null, type)).join(',')})`,
+  );
+  return `INSERT INTO ${table} (${columns.map(({ name }) => name).join(', ')}) VALUES ${values.join(',')}`;
 }
 
 function textsOf(columns: readonly SqlColumn[]): (row: RawRow) => TextRow {
@@ -110,7 +126,9 @@ function driverOf(connection: Connection): Driver {
             );
       await query(`SET sql_select_limit = ${limit ?? 'DEFAULT'}`);
       const staged = await stageRows(
-        connection.query({ sql, ...RAW }).stream({ highWaterMark: 1000 }),
+        connection
+          .query({ sql, ...(columns.some(holdsBytes) ? RAW : AS_TEXT) })
+          .stream({ highWaterMark: 1000 }),
         textsOf(columns),
         path,
       );
@@ -118,14 +136,14 @@ function driverOf(connection: Connection): Driver {
       return staged;
     },
     // LOAD DATA LOCAL is off in most servers, and turns errors into warnings where it is on.
-    async loadRows({ table, columns }, rows) {
-      const values = rows.map(
-        (row) => `(${columns.map(({ type }, at) => valueText(row[at] ?? null, type)).join(',')})`,
-      );
-      await query(
-        `INSERT INTO ${table} (${columns.map(({ name }) => name).join(', ')}) VALUES ${values.join(',')}`,
-      );
+    async loadFile(destination, { path }) {
+      async function* inserts(): AsyncGenerator<string> {
+        for await (const rows of batchesIn(path)) yield insertOf(destination, rows);
+      }
+      // The stream makes the next statement while the server works on this one.
+      for await (const insert of Readable.from(inserts(), { highWaterMark: 1 })) await query(insert);
     },
+    loadRows: async (destination, rows) => void (await query(insertOf(destination, rows))),
     script,
     async call(procedure, parameters, { schema, name }) {
       const { rows } = await query(

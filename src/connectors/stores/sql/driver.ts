@@ -43,7 +43,7 @@ export interface Driver {
   query(sql: string): Promise<{ readonly rows: readonly TextRow[]; readonly affected: number }>;
   describe(origin: Origin): Promise<SqlColumn[]>;
   unload(selection: Selection, path: string): Promise<Omit<Fetched, 'path' | 'fields' | 'filters'>>;
-  /** Takes a file of the dialect's `form`, where that is not `texts`. One of `csv` may still grow. */
+  /** Takes a file of the dialect's `form`; without this, one of `texts` goes to `loadRows` in batches. One of `csv` may still grow. */
   loadFile?(destination: Destination, file: GrowingFile): Promise<void>;
   loadRows?(destination: Destination, rows: readonly TextRow[]): Promise<void>;
   script(text: string, parameters: readonly ScriptParameter[]): Promise<ScriptResult>;

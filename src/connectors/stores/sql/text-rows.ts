@@ -1,4 +1,5 @@
 import { createReadStream, createWriteStream } from 'node:fs';
+import { type Readable, Transform } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Value } from '../../../expressions/expr.ts';
 import { isFloating, isIntegral, type StructField, type Type } from '../../../expressions/types.ts';
@@ -8,6 +9,8 @@ import type { TextRow } from './driver.ts';
 
 /** Well under the smallest packet that a server is usually set to take. */
 const BATCH_CHARACTERS = 1 << 19;
+/** Few enough that the pieces are gone before the garbage collector has to move them. */
+const STAGED_CHARACTERS = 1 << 15;
 
 /** The rows of a file of the form `texts`, a batch at a time. */
 export async function* batchesIn(path: string): AsyncGenerator<TextRow[]> {
@@ -21,25 +24,28 @@ export async function* batchesIn(path: string): AsyncGenerator<TextRow[]> {
 
 /** Stages rows for the engine, no faster than the disk takes them. */
 export async function stageRows<Row>(
-  source: AsyncIterable<Row>,
+  source: Readable,
   textsOf: (row: Row) => TextRow,
   path: string,
 ): Promise<Pick<Fetched, 'form' | 'rows' | 'longest'>> {
   let [rows, longest] = [0, 0];
-  async function* chunks(): AsyncGenerator<string> {
-    let chunk = '';
-    for await (const row of source) {
+  let chunk = '';
+  // A promise for each row would cost more than its text does.
+  const chunks = new Transform({
+    writableObjectMode: true,
+    transform(row: Row, _, done) {
       const line = csvLine(textsOf(row));
       rows++;
       longest = Math.max(longest, 3 * line.length);
       chunk += line;
-      if (chunk.length < BATCH_CHARACTERS) continue;
-      yield chunk;
+      if (chunk.length < STAGED_CHARACTERS) return done();
+      const full = chunk;
       chunk = '';
-    }
-    yield chunk;
-  }
-  await pipeline(chunks, createWriteStream(path));
+      done(null, full);
+    },
+    flush: (done) => done(null, chunk),
+  });
+  await pipeline(source, chunks, createWriteStream(path, { highWaterMark: BATCH_CHARACTERS }));
   return { form: 'csv', rows, longest };
 }
 
