@@ -67,6 +67,59 @@ test('the packages for workbooks, patterns, XML, hashes and encodings load', () 
   expect(read('out.csv').replaceAll('\0', '')).toMatch(/,7,&lt;,6Q==,[0-9a-f]{96}\n$/);
 });
 
+/** Each package that the command asks for, with how it asks, and the names that it takes from it. */
+function packagesOf(command: string) {
+  const required = command.matchAll(/(?:(import_\w+) = (?:__toESM\()?)?\brequire\("(?!node:)([^"]+)"\)/g);
+  const imported = command.matchAll(/(?:const \{([^{}]+)\} = await )?\bimportPackage\("(?!node:)([^"]+)"\)/g);
+  const usesOf = (variable: string) => command.matchAll(new RegExp(`\\b${variable}\\.(\\w+)`, 'g'));
+  return [
+    ...Array.from(required, ([, variable, name]) => ({
+      name,
+      isRequired: true,
+      takes: variable ? [...new Set(Array.from(usesOf(variable), ([, taken]) => taken))] : [],
+    })),
+    ...Array.from(imported, ([, names = '', name]) => ({
+      name,
+      isRequired: false,
+      takes: names.match(/(?<!: )\b\w+/g) ?? [],
+    })),
+  ];
+}
+
+// It only loads them: using some would ask for a token, or open a browser.
+test('the launcher loads every package that the command asks for, with the names that it takes', () => {
+  const { run, read, write } = installed();
+  const command = read('dist/command.cjs');
+  const packages = packagesOf(command);
+  expect(packages).toEqual(
+    expect.arrayContaining([
+      { name: '@azure/identity', isRequired: false, takes: ['DefaultAzureCredential'] },
+      { name: '@aws-sdk/lib-storage', isRequired: false, takes: ['Upload'] },
+      { name: 'open', isRequired: false, takes: ['default'] },
+      { name: 'mysql2', isRequired: true, takes: ['default'] },
+    ]),
+  );
+  expect(command.match(/(?<![.\w])import\(.*/g)).toBeNull();
+  write(
+    'dist/command.cjs',
+    `(async (require, importPackage) => {
+      const faults = [];
+      for (const { name, isRequired, takes } of ${JSON.stringify(packages)})
+        try {
+          const found = isRequired ? require(name) : await importPackage(name);
+          // The bundle takes all that require gives for the default export, which is wrong for an ES module.
+          const has = (taken) =>
+            isRequired && taken === 'default' ? found[Symbol.toStringTag] !== 'Module' : taken in found;
+          faults.push(...takes.filter((taken) => !has(taken)).map((taken) => name + ' lacks ' + taken));
+        } catch (error) {
+          faults.push(name + ': ' + error.message);
+        }
+      console.log(JSON.stringify(faults));
+    })`,
+  );
+  expect(JSON.parse(run())).toEqual([]);
+});
+
 const KEY = Buffer.from('dummy').toString('base64');
 const TABLE = "tableName: 't'";
 const FILE = "container: 'box', fileName: 'in.csv'";

@@ -2,7 +2,7 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import iconv from 'iconv-lite';
+import * as iconv from 'iconv-lite';
 import { WeirError } from '../../errors.ts';
 
 export function checkEncoding(step: string, encoding: string): void {
