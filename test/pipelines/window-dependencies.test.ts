@@ -62,3 +62,28 @@ test.each([
 ])('a dependency that could never be met stops the publish', async (settings, message) => {
   await expect(served(hourly(settings), '2025-01-01')).rejects.toThrow(message);
 });
+
+const stopped = (name, settings) => hourly(settings, 'Stopped', name);
+
+test.each([
+  ['go → up → go', { ...hourly(on('up')), ...stopped('up', on('go')) }],
+  ['go → up → top → go', { ...hourly(on('up')), ...stopped('up', on('top')), ...stopped('top', on('go')) }],
+  // The period begins earlier, but reaches into the window that waits.
+  [
+    'go → up → go',
+    { ...hourly(on('up')), ...stopped('up', { interval: 24, ...on('go', { offset: '-01:00:00' }) }) },
+  ],
+])('triggers that wait for each other stop the publish: %s', async (chain, files) => {
+  await expect(served(files, '2025-01-01')).rejects.toThrow(`go would wait for itself: ${chain}`);
+});
+
+test('two triggers may take turns, where one waits for an earlier window of the other', async () => {
+  const start = { startTime: '2025-01-01T00:00:00Z' };
+  const files = {
+    ...hourly({ ...start, ...on('up') }),
+    ...hourly({ ...start, ...on('go', { offset: '-01:00:00' }) }, 'Started', 'up'),
+  };
+  const { at, folder } = await served(files, '2025-01-01T00:30Z');
+  await at('2025-01-01T02:00Z');
+  expect(listRuns({ folder, trigger: 'go' })).toHaveLength(2);
+});

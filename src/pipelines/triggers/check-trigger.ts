@@ -8,7 +8,7 @@ import { passingProblems } from '../run/parameters.ts';
 import { watchedStore } from './arrivals.ts';
 import { nextFiringTimes } from './next-times.ts';
 import { targetsOf, triggerForms } from './trigger.ts';
-import { dependenciesOf } from './window-dependencies.ts';
+import { checkDependencies } from './window-dependencies.ts';
 
 export function checkTrigger(project: Project, trigger: Resource): Findings {
   const findings = new Findings(trigger.json);
@@ -21,7 +21,7 @@ export function checkTrigger(project: Project, trigger: Resource): Findings {
   try {
     nextFiringTimes(trigger, 1);
     if (type === 'BlobEventsTrigger') watchedStore(project, trigger);
-    if (type === 'TumblingWindowTrigger') dependenciesOf(trigger, project);
+    if (type === 'TumblingWindowTrigger') checkDependencies(trigger, project);
   } catch (error) {
     findings.caught(at('typeProperties'), error);
   }

@@ -37,10 +37,51 @@ function dependencyOf(json: FactoryObject, trigger: Resource, { triggers }: Proj
 }
 
 /** Throws where one is at fault. */
-export function dependenciesOf(trigger: Resource, project: Project): Dependency[] {
+function dependenciesOf(trigger: Resource, project: Project): Dependency[] {
   return settingsOf(trigger, TUMBLING).dependsOn.map((each) =>
     dependencyOf(recordOf(each), trigger, project),
   );
+}
+
+/** The last window of the other trigger that overlaps the period. It starts only after the earlier ones. */
+function lastAwaited(
+  { start, end }: Window,
+  { on, offset, size = end - start }: Dependency,
+): Window | undefined {
+  let last: Window | undefined;
+  for (const other of windowsAfter(on, start + offset)) {
+    if (other.start >= start + offset + size) break;
+    last = other;
+  }
+  return last;
+}
+
+/** Throws where one is at fault, or where the first window waits, through other triggers, for itself or a later one. */
+export function checkDependencies(trigger: Resource, project: Project): void {
+  dependenciesOf(trigger, project);
+  const [first] = windowsAfter(trigger, Number.NEGATIVE_INFINITY);
+  if (first === undefined) return;
+  const reached = new Set<string>();
+  const follow = (from: Resource, window: Window, chain: readonly string[]): void => {
+    for (const dependency of dependenciesOf(from, project)) {
+      const { on } = dependency;
+      const awaited = on.name === from.name ? undefined : lastAwaited(window, dependency);
+      if (awaited === undefined) continue;
+      if (on.name === trigger.name && awaited.start >= first.start)
+        throw new WeirError(
+          'cycle',
+          `${trigger.name} would wait for itself: ${[...chain, on.name].join(' → ')}`,
+          {
+            hint: 'remove one of those dependencies, or give it a negative offset, so that it waits for an earlier window',
+          },
+        );
+      const key = `${on.name} ${awaited.start}`;
+      if (chain.includes(on.name) || reached.has(key)) continue;
+      reached.add(key);
+      follow(on, awaited, [...chain, on.name]);
+    }
+  };
+  follow(trigger, first, [trigger.name]);
 }
 
 /** What the windows of one trigger wait for, as things stand when it is first asked. */
