@@ -11,6 +11,8 @@ export interface DelimitedTable {
   readonly quote: string;
   readonly lineEnd: string;
   readonly skipRows: number;
+  /** A short row gets nulls. Its reader has counted those, and found no line break inside quotes. */
+  readonly isPadded?: boolean;
   /** Spaces after a delimiter belong to it. */
   readonly isSpaced: boolean;
   readonly nullValues: readonly string[];

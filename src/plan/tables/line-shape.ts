@@ -43,6 +43,7 @@ export function mayHaveShape(table: DelimitedTable): boolean {
     table.width > 1 &&
     table.emptyRows !== 'skip' &&
     table.nullValues.length === 0 &&
-    !table.isSpaced
+    !table.isSpaced &&
+    !table.isPadded
   );
 }

@@ -53,6 +53,7 @@ export function isReadable(table: FileTable): table is DelimitedTable | TypedTab
     width > 1 &&
     skipRows <= 1 &&
     !isSpaced &&
+    !table.isPadded &&
     emptyRows !== 'skip' &&
     /^[,;|\t]$/.test(delimiter) &&
     /^"?$/.test(quote)

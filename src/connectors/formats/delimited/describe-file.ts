@@ -9,7 +9,7 @@ import { countOf } from '../../../steps/source/wording.ts';
 import type { ReadContext, SourceFile } from '../format-reader.ts';
 import { headerNames } from '../header-names.ts';
 import { isPlainUtf8, utf8File } from '../text-file.ts';
-import { isNotedAsEmpty, withOrWithoutEscapes } from './data-rows.ts';
+import { dataRows, isNotedAsEmpty, withOrWithoutEscapes } from './data-rows.ts';
 import { directTable } from './direct-table.ts';
 import type { Layout } from './layout.ts';
 import { tidyCopy, tidyTable } from './tidy-copy.ts';
@@ -22,29 +22,31 @@ interface Reading {
   /** Known once the whole file has been read. */
   readonly rows?: number;
   readonly emptyRows?: number;
+  readonly shortRows?: number;
+  /** The line of the first short row. */
+  readonly firstShort?: number;
   readonly hasFaultField?: boolean;
-  readonly notes?: readonly string[];
+  readonly cutRows?: number;
 }
 
 /** Undefined where the engine cannot read every row exactly. */
-async function verified(
-  table: DelimitedTable,
-  { engine, signal }: ReadContext,
-): Promise<Reading | undefined> {
+async function verified(table: DelimitedTable, context: ReadContext): Promise<Reading | undefined> {
+  const { width } = table;
   try {
-    const [counts = []] = await engine.query(printRowCensus(table), signal);
-    const [rows = 0, emptyRows = 0, escaped] = counts.map(Number);
-    if (escaped !== 0) return undefined;
-    if (table.emptyRows === 'none') return { table, width: table.width, rows: rows + emptyRows };
+    const [counts = []] = await context.engine.query(printRowCensus(table), context.signal);
+    const [rows = 0, emptyRows = 0, shortRows = 0, doubtful] = counts.map(Number);
+    if (doubtful !== 0 || (table.isPadded && shortRows === 0)) return undefined;
+    if (table.emptyRows === 'none') return { table, width, rows: rows + emptyRows, shortRows };
     return {
       table: { ...table, emptyRows: emptyRows > 0 ? 'skip' : 'none' },
-      width: table.width,
+      width,
       rows,
       emptyRows,
+      shortRows,
     };
   } catch (error) {
-    if (error instanceof EngineError && error.kind !== 'memory') return undefined;
-    throw error;
+    if (!(error instanceof EngineError) || error.kind === 'memory') throw error;
+    return table.isPadded || width === 1 ? undefined : verified({ ...table, isPadded: true }, context);
   }
 }
 
@@ -67,9 +69,23 @@ export async function readDirectly(
   // An escape in a column that the flow never reads could still shift the others, so no scan can be left to find it.
   const mayHaveEscapes =
     table.escape !== '' && (await holdsAny(table.files[0] as string, [table.escape], context.signal));
-  return context.depth === 'thorough' || mayHaveEmptyRows || mayHaveEscapes
+  return context.depth === 'thorough' || table.isPadded || mayHaveEmptyRows || mayHaveEscapes
     ? verified(table, context)
     : { table, width };
+}
+
+async function firstShortLine(
+  file: SourceFile,
+  layout: Layout,
+  options: SourceOptions,
+  { signal }: ReadContext,
+): Promise<number | undefined> {
+  for await (const batch of dataRows(file, layout, options)) {
+    signal?.throwIfAborted();
+    const short = batch.find(({ cells }) => cells.length < layout.width);
+    if (short !== undefined) return short.line;
+  }
+  return undefined;
 }
 
 async function read(
@@ -85,7 +101,11 @@ async function read(
       width,
     };
   const direct = await readDirectly(file, layout, options, context);
-  return direct ?? withOrWithoutEscapes(layout, (each) => tidyCopy(file, each, options, context));
+  if (direct && !direct.shortRows) return direct;
+  return withOrWithoutEscapes(layout, async (each) => {
+    const firstShort = direct && (await firstShortLine(file, each, options, context));
+    return firstShort ? { ...direct, firstShort } : tidyCopy(file, each, options, context);
+  });
 }
 
 function valueIn({ isSpaced, nullValues }: DelimitedTable, cell: string): string {
@@ -108,7 +128,9 @@ export async function describeFile(
     rows,
     emptyRows = 0,
     hasFaultField,
-    notes = [],
+    shortRows = 0,
+    firstShort,
+    cutRows = 0,
   } = await read(file, layout, options, context);
   const delimiterName = options.columnDelimiter === undefined && DELIMITER_NAMES[dialect.delimiter];
   return {
@@ -136,7 +158,9 @@ export async function describeFile(
       titleLines > 0 && `skipped ${countOf(titleLines, 'line')} above the header of ${file.name}`,
       emptyRows > 0 && `skipped ${countOf(emptyRows, 'empty row')} of ${file.name}`,
       options.skipFooterRows > 0 && `skipped the last ${countOf(options.skipFooterRows, 'row')} of each file`,
-      ...notes,
+      shortRows > 0 &&
+        `padded ${countOf(shortRows, 'short row')} with nulls, the first at ${file.name}:${firstShort}`,
+      cutRows > 0 && `cut ${countOf(cutRows, 'long row')} of ${file.name}`,
     ].filter((note) => typeof note === 'string'),
   };
 }

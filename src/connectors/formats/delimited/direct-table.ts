@@ -40,16 +40,13 @@ export function directTable(
 ): DelimitedTable | undefined {
   const { dialect, width, head, sample } = layout;
   const ends = endsAbove(layout);
-  const isRagged = sample.some(
-    (record) =>
-      !isEmptyRow(record, width, options.keepEmptyRows) &&
-      (record.cells.length < width || extentOf(record.cells) > width),
-  );
+  const rows = sample.filter((record) => !isEmptyRow(record, width, options.keepEmptyRows));
+  const hasLongRow = rows.some(({ cells }) => extentOf(cells) > width);
   const isForeign =
     Buffer.byteLength(dialect.delimiter) > LONGEST_DELIMITER_BYTES ||
     Buffer.byteLength(dialect.quote) > 1 ||
     dialect.rowDelimiter !== undefined;
-  if (ends === undefined || new Set(ends).size > 1 || isRagged || isForeign || options.skipFooterRows > 0)
+  if (ends === undefined || new Set(ends).size > 1 || hasLongRow || isForeign || options.skipFooterRows > 0)
     return undefined;
   return {
     ...tidyTable(path, width, layout, options),
@@ -58,6 +55,7 @@ export function directTable(
     lineEnd: ends[0] ?? head.text.match(LINE_END)?.at(-1) ?? '\n',
     skipRows:
       ends.length + (layout.linesAbove > 0 && afterLines(head.text, layout.linesAbove) === undefined ? 1 : 0),
+    isPadded: rows.some(({ cells }) => cells.length < width),
     escape: dialect.escape,
     emptyRows: keepsEveryRow(width, options) ? 'none' : filledField(layout),
   };

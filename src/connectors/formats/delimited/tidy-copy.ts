@@ -1,7 +1,7 @@
 import { WeirError } from '../../../errors.ts';
 import type { DelimitedTable } from '../../../plan/tables/delimited.ts';
 import type { SourceOptions } from '../../../steps/source/source-options.ts';
-import { countOf, shownValue } from '../../../steps/source/wording.ts';
+import { shownValue } from '../../../steps/source/wording.ts';
 import type { ReadContext, SourceFile } from '../format-reader.ts';
 import { stageText } from '../text-file.ts';
 import { extentOf } from '../title-rows.ts';
@@ -27,7 +27,9 @@ interface TidyCopy {
   readonly hasFaultField: boolean;
   readonly rows: number;
   readonly emptyRows: number;
-  readonly notes: readonly string[];
+  readonly shortRows: number;
+  readonly firstShort: number;
+  readonly cutRows: number;
 }
 
 function quoted(cell: string): string {
@@ -109,13 +111,8 @@ export async function tidyCopy(
     hasFaultField,
     rows: seen.rows,
     emptyRows: seen.empty,
-    notes: [
-      ...(seen.short > 0
-        ? [
-            `padded ${countOf(seen.short, 'short row')} with nulls, the first at ${file.name}:${seen.firstShort}`,
-          ]
-        : []),
-      ...(seen.long > 0 && !hasFaultField ? [`cut ${countOf(seen.long, 'long row')} of ${file.name}`] : []),
-    ],
+    shortRows: seen.short,
+    firstShort: seen.firstShort,
+    cutRows: hasFaultField ? 0 : seen.long,
   };
 }

@@ -15,6 +15,7 @@ function readCsv(table: DelimitedTable, files: string): string {
     `auto_detect = false, header = false, skip = ${table.skipRows}`,
     `delim = ${string(table.delimiter)}, quote = ${string(quote)}, escape = ${string(quote)}`,
     `new_line = ${string(table.lineEnd.replace('\r', '\\r').replace('\n', '\\n'))}, compression = 'none'`,
+    ...(table.isPadded ? ['null_padding = true'] : []),
     // In a single column, only the quotes tell an empty value from an empty line.
     ...(table.width === 1 ? ['allow_quoted_nulls = false'] : []),
     ...(longestRowBytes === undefined
@@ -66,13 +67,26 @@ export function printDelimitedTable(table: DelimitedTable, files: string): strin
   return `(${select} WHERE ${emptyRows === 'skip' ? isFilled(table, fields) : isFilled(table, [`f${emptyRows.filledField}`], UNTIDY)})`;
 }
 
-/** Parses every field, and gives the counts of rows that are filled, that are empty, and that may use escapes. */
+/**
+ * Parses every field, and gives the counts of rows that are filled, that are empty, that are short, and that the scan
+ * may misread: those that may use escapes, and lines of only spaces, which padding would turn into rows.
+ */
 export function printRowCensus(table: DelimitedTable): string {
   const fields = fieldNames(table);
   const escaped =
     table.escape === ''
       ? 'false'
       : needsEscapes(table, `concat_ws(${string(table.quote)}, ${fields.join(', ')})`);
-  const rows = `SELECT ${isFilled(table, fields)} AS filled, ${escaped} AS escaped FROM ${readCsv(table, `${fileList(table.files)}, hive_partitioning = false`)}`;
-  return `SELECT count(*) FILTER (filled), count(*) FILTER (NOT filled), count(*) FILTER (escaped) FROM (${rows})`;
+  // No bare field is a line break, so only a missing one is null.
+  const nulls = table.isPadded ? ', nullstr = chr(10), allow_quoted_nulls = false' : '';
+  const lacks = (field: number): string => (table.isPadded ? `f${field} IS NULL` : 'false');
+  const scan = readCsv(table, `${fileList(table.files)}, hive_partitioning = false${nulls}`);
+  const rows = `SELECT ${isFilled(table, fields)} AS filled, ${escaped} AS escaped, ${lacks(table.width - 1)} AS short, ${lacks(1)} AS single FROM ${scan}`;
+  const counted = [
+    'filled',
+    'NOT filled',
+    table.emptyRows === 'none' ? 'short' : 'short AND filled',
+    'escaped OR (single AND NOT filled)',
+  ];
+  return `SELECT ${counted.map((test) => `count(*) FILTER (${test})`).join(', ')} FROM (${rows})`;
 }
