@@ -13,6 +13,8 @@ interface TextOptions {
 
 /** A stream would take such a file in one chunk, at several times the cost. */
 const SMALL_BYTES = 64 << 10;
+/** Each piece of unpacked text costs a trip to another thread, and a write. */
+const UNPACKED_BYTES = 256 << 10;
 
 export const LINE_END = /\r\n|\r|\n/g;
 
@@ -47,15 +49,16 @@ export function isPlainUtf8(file: SourceFile, options: TextOptions): boolean {
 }
 
 async function* bytesOf(file: SourceFile): AsyncGenerator<Buffer> {
-  if (!isGzip(firstBytes(file))) {
-    if (file.bytes > SMALL_BYTES) return yield* createReadStream(file.path);
+  const whole = file.bytes > SMALL_BYTES ? undefined : readFileSync(file.path);
+  if (!isGzip(whole ?? firstBytes(file))) {
+    if (whole === undefined) return yield* createReadStream(file.path);
     // Among thousands of files, other work and Ctrl-C still get their turns.
     await setImmediate();
-    return yield readFileSync(file.path);
+    return yield whole;
   }
   const { createGunzip } = await import('node:zlib');
   try {
-    yield* pipeline(createReadStream(file.path), createGunzip(), () => {});
+    yield* pipeline(createReadStream(file.path), createGunzip({ chunkSize: UNPACKED_BYTES }), () => {});
   } catch (cause) {
     throw new WeirError('bad-file', `${file.name} is a damaged or cut-off gzip file`, { cause });
   }

@@ -20,6 +20,7 @@ export function commonest(numbers: readonly number[]): number {
 
 /** The first row that holds the most declared names, if that is over half of them. */
 export function declaredHeader(rows: readonly Cells[], declared: readonly string[]): number | undefined {
+  if (declared.length === 0) return undefined;
   const names = new Set(declared.map((name) => name.trim().toLowerCase()));
   const matches = rows
     .slice(0, MOST_TITLE_ROWS)

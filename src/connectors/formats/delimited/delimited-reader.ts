@@ -1,7 +1,6 @@
 import { WeirError } from '../../../errors.ts';
 import type { SourcePart, SourceRequest } from '../../../steps/source/source-facts.ts';
 import type { FormatReader, ReadContext, SourceFile } from '../format-reader.ts';
-import { runsOf } from '../runs.ts';
 import { describeFile } from './describe-file.ts';
 import { readLayout } from './layout.ts';
 import { locate } from './locate.ts';
@@ -11,20 +10,18 @@ function shapeOf({ table, columns, faultField }: SourcePart): string {
 }
 
 /** Neighbours of one shape become one scan. */
-function joinAlike(parts: readonly SourcePart[]): SourcePart[] {
-  return runsOf(parts, shapeOf).map((run) => {
-    const [first] = run;
-    const provisional = run.some((part) => part.provisional);
-    return {
-      ...first,
-      table: { ...first.table, files: run.flatMap(({ table }) => table.files) },
-      originals: run.flatMap(({ originals }) => originals),
-      bytes: run.reduce((total, { bytes }) => total + bytes, 0),
-      rows: provisional ? undefined : run.reduce((total, { rows = 0 }) => total + rows, 0),
-      notes: run.flatMap(({ notes }) => notes),
-      provisional,
-    };
-  });
+function joined(run: readonly [SourcePart, ...SourcePart[]]): SourcePart {
+  const [first] = run;
+  const provisional = run.some((part) => part.provisional);
+  return {
+    ...first,
+    table: { ...first.table, files: run.flatMap(({ table }) => table.files) },
+    originals: run.flatMap(({ originals }) => originals),
+    bytes: run.reduce((total, { bytes }) => total + bytes, 0),
+    rows: provisional ? undefined : run.reduce((total, { rows = 0 }) => total + rows, 0),
+    notes: run.flatMap(({ notes }) => notes),
+    provisional,
+  };
 }
 
 async function describe(
@@ -38,17 +35,24 @@ async function describe(
     throw new WeirError('unsupported', `Weir cannot read text with the compressionType '${codec}'`, {
       hint: 'unpack the file, or use gzip',
     });
-  const parts: SourcePart[] = [];
+  const runs: [SourcePart, ...SourcePart[]][] = [];
+  let lastShape: string | undefined;
   for (const file of files) {
     context.signal?.throwIfAborted();
     const layout = await readLayout(file, request);
-    if (layout.width > 0) parts.push(await describeFile(file, layout, options, context));
+    if (layout.width === 0) continue;
+    const part = await describeFile(file, layout, options, context);
+    const shape = shapeOf(part);
+    // The first rows of thousands of files would be much to hold.
+    if (shape === lastShape) runs.at(-1)?.push({ ...part, sample: [] });
+    else runs.push([part]);
+    lastShape = shape;
   }
-  if (parts.length === 0 && declared.length === 0)
+  if (runs.length === 0 && declared.length === 0)
     throw new WeirError('empty-file', `${files[0]?.name} is empty, so its columns are unknown`, {
       hint: 'declare them with output(…) to read it as no rows',
     });
-  return joinAlike(parts);
+  return runs.map(joined);
 }
 
 export const delimitedReader: FormatReader = { describe, locate };

@@ -85,6 +85,7 @@ export async function bestTrial(
   const trials = await Promise.all(
     candidates.map((delimiter) => tryDialect(text, { ...stated, delimiter }, { name: file.name, line })),
   );
+  if (trials.length === 1) return trials[0] as Trial;
   const scores = trials.map((trial) => score(trial, named, seeksHeader));
   const best = Math.max(...scores);
   return trials[best > 0 ? scores.indexOf(best) : Math.max(0, candidates.indexOf(usual))] as Trial;

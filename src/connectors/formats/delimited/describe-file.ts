@@ -108,9 +108,9 @@ async function read(
   });
 }
 
-function valueIn({ isSpaced, nullValues }: DelimitedTable, cell: string): string {
-  const value = isSpaced ? cell.trimStart() : cell;
-  return nullValues.includes(value) ? '' : value;
+function valuesIn({ isSpaced, nullValues }: DelimitedTable, cells: readonly string[]): readonly string[] {
+  const values = isSpaced ? cells.map((cell) => cell.trimStart()) : cells;
+  return nullValues.length === 0 ? values : values.map((value) => (nullValues.includes(value) ? '' : value));
 }
 
 /** Describes one file that holds at least a header or a row. */
@@ -145,7 +145,7 @@ export async function describeFile(
     rows,
     isAllSampled: layout.head.isWhole,
     faultField: hasFaultField ? table.width - 1 : undefined,
-    sample: layout.sample.map(({ cells }) => cells.map((cell) => valueIn(table, cell))),
+    sample: layout.sample.map(({ cells }) => valuesIn(table, cells)),
     delimiter: dialect.delimiter,
     // Stating the delimiter would keep the spaces after it.
     detected: {
