@@ -9,12 +9,13 @@ import type { ReadContext, SourceFile } from './format-reader.ts';
 
 interface TextOptions {
   readonly encodingName?: string | undefined;
+  readonly chunkBytes?: number;
 }
 
 /** A stream would take such a file in one chunk, at several times the cost. */
 const SMALL_BYTES = 64 << 10;
-/** Each piece of unpacked text costs a trip to another thread, and a write. */
-const UNPACKED_BYTES = 256 << 10;
+/** For a copy of the whole file, where each chunk costs a trip to another thread, and a write. */
+const LARGE_CHUNK_BYTES = 256 << 10;
 
 export const LINE_END = /\r\n|\r|\n/g;
 
@@ -48,17 +49,21 @@ export function isPlainUtf8(file: SourceFile, options: TextOptions): boolean {
   return !isGzip(start) && isUtf8(start, options);
 }
 
-async function* bytesOf(file: SourceFile): AsyncGenerator<Buffer> {
+async function* bytesOf(file: SourceFile, { chunkBytes = SMALL_BYTES }: TextOptions): AsyncGenerator<Buffer> {
   const whole = file.bytes > SMALL_BYTES ? undefined : readFileSync(file.path);
   if (!isGzip(whole ?? firstBytes(file))) {
-    if (whole === undefined) return yield* createReadStream(file.path);
+    if (whole === undefined) return yield* createReadStream(file.path, { highWaterMark: chunkBytes });
     // Among thousands of files, other work and Ctrl-C still get their turns.
     await setImmediate();
     return yield whole;
   }
   const { createGunzip } = await import('node:zlib');
   try {
-    yield* pipeline(createReadStream(file.path), createGunzip({ chunkSize: UNPACKED_BYTES }), () => {});
+    yield* pipeline(
+      createReadStream(file.path, { highWaterMark: chunkBytes }),
+      createGunzip({ chunkSize: chunkBytes }),
+      () => {},
+    );
   } catch (cause) {
     throw new WeirError('bad-file', `${file.name} is a damaged or cut-off gzip file`, { cause });
   }
@@ -82,7 +87,7 @@ async function decoderFor(
 
 async function* decoded(file: SourceFile, options: TextOptions, fatal: boolean): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
-  for await (const bytes of bytesOf(file)) {
+  for await (const bytes of bytesOf(file, options)) {
     decoder ??= await decoderFor(bytes, options, fatal);
     yield decoder.decode(bytes, { stream: true });
   }
@@ -136,5 +141,7 @@ export async function utf8File(
   context: ReadContext,
 ): Promise<string> {
   const isReady = isPlainUtf8(file, options) && firstBytes(file).toString() !== '\uFEFF';
-  return isReady ? file.path : stageText(textChunks(file, options), context);
+  return isReady
+    ? file.path
+    : stageText(textChunks(file, { ...options, chunkBytes: LARGE_CHUNK_BYTES }), context);
 }
