@@ -30,7 +30,6 @@ const LEAST_BYTES = {
   delimited: 2_000_000,
   json: 1_000_000,
   excel: 20_000,
-  parquet: Number.POSITIVE_INFINITY,
 };
 
 function keyOf({ request, facts }: SourcePlan): CopyKey {
@@ -42,6 +41,7 @@ export function sourcesToCopy({ catalog }: FlowDefinition, sources: readonly Sou
   const gains = (source: SourcePlan): boolean => {
     const { facts, request } = source;
     if (
+      facts.format === 'parquet' ||
       !hasCopyKey(request) ||
       facts.copy !== undefined ||
       request.options.badValues === 'reject' ||

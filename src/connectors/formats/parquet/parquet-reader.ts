@@ -52,12 +52,22 @@ async function schemaRows(files: readonly SourceFile[], { engine, signal }: Read
   }
 }
 
+/** For the report of a run, which alone has checkpoints: a scan that skips rows by a filter does not count them. */
+async function rowCounts(
+  files: readonly SourceFile[],
+  { engine, signal, checkpoints }: ReadContext,
+): Promise<Map<string, number> | undefined> {
+  if (checkpoints === undefined) return undefined;
+  const counted = await engine.query(printParquetCounts(files.map(({ path }) => path)), signal);
+  return new Map(counted.map(([path, rows]) => [String(path), Number(rows)]));
+}
+
 /** `nodes` are a schema's, depth first, from its root. */
 function schemaOf(nodes: Rows, declared: SourceRequest['declared']): FileSchema {
   const columns: ParquetTable['columns'][number][] = [];
   const notes = new Set<string>();
   let inside = 0;
-  for (const [, given, spelled, children, digits] of nodes.slice(1)) {
+  for (const [given, spelled, children, digits] of nodes.slice(1)) {
     if (inside === 0) {
       const name = String(given) || `Column_${columns.length + 1}`;
       const asText = spelled === 'TIMESTAMP_NS' && named(declared, name)[0]?.type.kind === 'string';
@@ -78,23 +88,19 @@ export const parquetReader: FormatReader = {
   async describe(files, { declared }, context) {
     refuseDelta(files);
     const schemas = new Map(
-      runsOf(await schemaRows(files, context), ([path]) => String(path)).map((nodes) => [nodes[0][0], nodes]),
+      (await schemaRows(files, context)).flatMap(([paths, nodes]) =>
+        (paths as string[]).map((path) => [path, nodes as Rows]),
+      ),
     );
-    // A scan that skips rows by a filter does not count them.
-    const counted = await context.engine.query(
-      printParquetCounts(files.map(({ path }) => path)),
-      context.signal,
-    );
-    const counts = new Map(counted.map(([path, rows]) => [path, Number(rows)]));
+    const counts = await rowCounts(files, context);
     const nodesOf = ({ path }: SourceFile): Rows => schemas.get(path) ?? [];
     // The engine would cast every file to the first one's types, so files that differ at all are read apart.
-    const keyOf = (file: SourceFile): string => JSON.stringify(nodesOf(file).map((node) => node.slice(1)));
-    return runsOf(files, keyOf).map((run) => {
+    return runsOf(files, nodesOf).map((run) => {
       const { columns, notes } = schemaOf(nodesOf(run[0]), declared);
       const paths = run.map(({ path }) => path);
       const isPlain = nodesOf(run[0])
         .slice(1)
-        .every(([, name, spelled]) => name !== '' && PLAIN_TYPE.test(String(spelled)));
+        .every(([name, spelled]) => name !== '' && PLAIN_TYPE.test(String(spelled)));
       return {
         table: { format: 'parquet', files: paths, columns, isPlain: isPlain && notes.length === 0 },
         originals: paths,
@@ -102,7 +108,7 @@ export const parquetReader: FormatReader = {
         bytes: EXPANSION * run.reduce((total, { bytes }) => total + bytes, 0),
         notes,
         provisional: false,
-        rows: paths.reduce((total, path) => total + (counts.get(path) ?? 0), 0),
+        rows: counts && paths.reduce((total, path) => total + (counts.get(path) ?? 0), 0),
       };
     });
   },

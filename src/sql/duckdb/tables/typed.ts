@@ -52,9 +52,11 @@ export function printTypedTable(table: TypedTable, withFileName: boolean): strin
   return table.format === 'json' ? printJson(table, withFileName) : printParquet(table, withFileName);
 }
 
-/** A row for each node of each file's schema, depth first: file, name, the engine's type, children, digits. */
+/** A row for each distinct schema: the files that have it, and its nodes, depth first: name, the engine's type, children, digits. */
 export function printParquetSchemas(files: readonly string[]): string {
-  return `SELECT file_name, name, duckdb_type, CAST(num_children AS INTEGER), CAST(precision AS INTEGER) FROM parquet_schema(${fileList(files)})`;
+  const node = '[name, duckdb_type, CAST(num_children AS VARCHAR), CAST(precision AS VARCHAR)]';
+  const schemas = `SELECT file_name, list(${node} ORDER BY column_id) AS nodes FROM parquet_schema(${fileList(files)}) GROUP BY file_name`;
+  return `SELECT list(file_name), nodes FROM (${schemas}) GROUP BY nodes`;
 }
 
 /** A row for each file: its name, and how many rows it has. */
