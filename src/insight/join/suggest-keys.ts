@@ -1,11 +1,12 @@
-import { array, countRows, elementType, field, integer, struct, text } from '../../expressions/build.ts';
+import { countRows, text } from '../../expressions/build.ts';
 import { cast } from '../../expressions/cast.ts';
 import { comparisonType } from '../../expressions/comparable.ts';
-import type { Column, Value } from '../../expressions/expr.ts';
+import type { Value } from '../../expressions/expr.ts';
 import { equals, not } from '../../expressions/logic.ts';
 import { type Field, referenceTo } from '../../expressions/row.ts';
-import { INTEGER, isFloating, isNested, isUntyped, STRING, sameType } from '../../expressions/types.ts';
-import { filter, join, limit, unnest } from '../../plan/build.ts';
+import { isFloating, isNested, isUntyped, sameType } from '../../expressions/types.ts';
+import { filter, join, limit } from '../../plan/build.ts';
+import { type Cells, cellsOf } from '../../plan/cells.ts';
 import type { Relation } from '../../plan/relation.ts';
 import type { JoinPlan } from '../../steps/support/flow-context.ts';
 import type { Probe } from '../at-step.ts';
@@ -38,26 +39,13 @@ function canBeKey({ column: { type } }: Field): boolean {
   return !isNested(type) && !isFloating(type) && !isUntyped(type) && type.kind !== 'boolean';
 }
 
-/** A row for each cell that is not empty: its column's place, and its value as text. */
-function cellsOf(
-  plan: Relation,
-  fields: readonly Field[],
-  questions: Questions,
-): { plan: Relation; place: Column; value: Column } {
-  const cells = fields.map(({ column }, at) =>
-    struct([
-      { name: 'place', value: integer(at) },
-      { name: 'value', value: cast(column, STRING) },
-    ]),
+function filledCells(plan: Relation, fields: readonly Field[], { newColumn }: Questions): Cells {
+  const cells = cellsOf(
+    plan,
+    fields.map(({ column }) => column),
+    newColumn,
   );
-  const items = array(cells[0]?.type ?? STRING, cells);
-  const cell = questions.newColumn('cell', elementType(items));
-  const parts = questions.compute(unnest(plan, items, cell), [
-    field(cell, 'place', INTEGER),
-    field(cell, 'value', STRING),
-  ]);
-  const [place, value] = parts.columns as [Column, Column];
-  return { plan: filter(parts.plan, not(equals(value, text('')))), place, value };
+  return { ...cells, plan: filter(cells.plan, not(equals(cells.value, text('')))) };
 }
 
 /** A good key finds a partner for many rows, and few partners for each; a like name and type count as well. */
@@ -84,8 +72,8 @@ async function candidatesOf({ flow, ask }: Probe, { step, left, right }: JoinPla
   const questions = new Questions(step, flow.newColumn);
   const sample = limit(left.plan, Math.min(SAMPLED_ROWS, Math.ceil(SAMPLED_CELLS / leftFields.length)));
   const [ours, theirs] = [
-    cellsOf(sample, leftFields, questions),
-    cellsOf(right.plan, rightFields, questions),
+    filledCells(sample, leftFields, questions),
+    filledCells(right.plan, rightFields, questions),
   ];
   const sought = questions.count(ours.plan, [ours.place, ours.value]);
   const isShared = equals(ours.value, theirs.value);

@@ -70,8 +70,10 @@ function numbers(mark: DecimalMark, { options, hintsAtCommas }: Surroundings): C
     const largest = most(
       'CASE WHEN $0 IS NOT NULL THEN coalesce(abs(CAST(TRY_CAST($0 AS BIGINT) AS DOUBLE)), 1e99) END',
     );
-    const whole = most("strlen(split_part($0, $1, 1)) - CAST(starts_with($0, '-') AS INTEGER)");
-    const scale = most('strlen(split_part($0, $1, 2))');
+    const whole = most(
+      "coalesce(nullif(strpos($0, $1), 0) - 1, strlen($0)) - CAST(starts_with($0, '-') AS INTEGER)",
+    );
+    const scale = most('strlen($0) - nullif(strpos($0, $1), 0)');
     const typeOf = (): Type | undefined => {
       if (exponents() > 0) return whole() <= DOUBLE_DIGITS ? DOUBLE : undefined;
       if (scale() === 0) return integralType(largest(), options.preferredIntegralType);
@@ -115,13 +117,15 @@ export function inferTypes(
   surveyOf: (reach: 'head' | 'all') => Survey,
 ): Expr[] {
   const kinds = candidates(surroundings);
-  const head = surveyOf('head');
-  const early = columns.map((column) => kinds.map((kind) => head.count(kind.rulesOut(column))));
-  if (!head.run()) return columns.map(() => unknown());
+  const early = surveyOf('head').countInEach(
+    columns,
+    kinds.map(({ rulesOut }) => rulesOut),
+  );
+  if (early === undefined) return columns.map(() => unknown());
   const all = surveyOf('all');
   const found = columns.map((column, at) => {
     const left = kinds
-      .filter((_, kind) => early[at]?.[kind]?.() === 0)
+      .filter((_, kind) => early[at]?.[kind] === 0)
       .map((kind) => ({ misfits: all.count(kind.rulesOut(column)), value: kind.typed(column, all) }));
     return { column, left, filled: left.length > 0 ? all.count(isNotNull(column)) : undefined };
   });

@@ -1,7 +1,8 @@
-import { aggregate as aggregateOf } from '../../../expressions/build.ts';
+import { aggregate as aggregateOf, countRows } from '../../../expressions/build.ts';
 import type { Column, Expr, GroupExpr, Value } from '../../../expressions/expr.ts';
 import { LONG } from '../../../expressions/types.ts';
 import { aggregate, compute, limit } from '../../../plan/build.ts';
+import { cellsOf } from '../../../plan/cells.ts';
 import { unnamed } from '../../../plan/output.ts';
 import type { Computed, Relation } from '../../../plan/relation.ts';
 import { lookUp } from '../../support/facts.ts';
@@ -49,6 +50,33 @@ export class Survey {
   /** Hundreds of filtered aggregates would each cost the engine a copy of every input. */
   count(where: Expr): Figure {
     return this.figure(aggregateOf(LONG, 'count(CASE WHEN $0 THEN 1 END)', [where]));
+  }
+
+  /**
+   * For each column of text, how many of its values pass each test; undefined where rows are not being read. It runs
+   * at once, and plans each test only once. For a few rows, planning is most of the work.
+   */
+  countInEach(
+    columns: readonly Column[],
+    tests: readonly ((value: Column) => Expr)[],
+  ): number[][] | undefined {
+    if (columns.length === 0) return [];
+    const { step } = this;
+    const { plan, place, value } = cellsOf(this.input, columns, step.newColumn);
+    const counts = tests.map((test) => ({
+      column: step.newColumn('figure', LONG),
+      value: countRows(test(value)) as GroupExpr,
+    }));
+    const input = aggregate(plan, [place], counts);
+    const question = {
+      step: step.name,
+      input,
+      columns: unnamed([place, ...counts.map(({ column }) => column)]),
+    };
+    const [found] = lookUp(step.flow.facts, [{ kind: 'rows', key: `each ${this.key}`, question } as const]);
+    if (found?.answer === undefined) return undefined;
+    const byPlace = new Map(found.answer.map(([at, ...figures]) => [Number(at), figures]));
+    return columns.map((_, at) => tests.map((_, test) => Number(byPlace.get(at)?.[test] ?? 0)));
   }
 
   /** False where rows are not being read, as in a check. */
