@@ -3,7 +3,7 @@ import { aggregate, countRows, FALSE, nullOf, text } from '../expressions/build.
 import type { Column, Expr, Value } from '../expressions/expr.ts';
 import { equals, isNotNull } from '../expressions/logic.ts';
 import type { Field } from '../expressions/row.ts';
-import { DOUBLE, isNested, isNumeric, LONG, typeText } from '../expressions/types.ts';
+import { DOUBLE, isNested, isNumeric, typeText } from '../expressions/types.ts';
 import { filter } from '../plan/build.ts';
 import type { Output } from '../plan/output.ts';
 import type { Relation } from '../plan/relation.ts';
@@ -32,88 +32,102 @@ export interface ColumnStatistics {
 }
 
 /** None has a condition: the engine copies every measure's input for each one that does. */
-function measuresOf(column: Column): Expr[] {
-  const point = magnitude(column) ?? nullOf(DOUBLE);
-  const sortable = isNested(column.type) ? nullOf(DOUBLE) : column;
-  return [
-    aggregate(LONG, 'count($0)', [column]),
-    ...[sortable, point].flatMap((value) =>
-      ['min($0)', 'max($0)'].map((template) => aggregate(value.type, template, [value])),
-    ),
-    aggregate(DOUBLE, 'avg($0)', [isNumeric(column.type) ? point : nullOf(DOUBLE)]),
-  ];
+function extremes(value: Expr): Expr[] {
+  return ['min($0)', 'max($0)'].map((template) => aggregate(value.type, template, [value]));
 }
 
-interface Summary {
-  readonly column: Column;
-  readonly figures: Pick<ColumnStatistics, 'name' | 'type' | 'rows' | 'nulls' | 'min' | 'max' | 'mean'>;
+/** A column of numbers or moments, as a pass over the rows finds it. */
+interface Spread {
+  readonly min: Value | undefined;
+  readonly max: Value | undefined;
+  readonly mean: number | null;
   readonly bins: Binning | undefined;
 }
 
-function summaryOf(
+async function spreadsOf(
+  { stream, ask }: StepProbe,
+  columns: readonly Column[],
+  questions: Questions,
+): Promise<Map<Column, Spread>> {
+  const measured = columns.flatMap((column) => {
+    const point = magnitude(column);
+    if (point === undefined) return [];
+    const mean = aggregate(DOUBLE, 'avg($0)', [isNumeric(column.type) ? point : nullOf(DOUBLE)]);
+    return [{ column, point, measures: [...extremes(column), ...extremes(point), mean] }];
+  });
+  const all = measured.flatMap(({ measures }) => measures);
+  const [[row = []] = []] = all.length === 0 ? [] : await ask([questions.summary(stream.plan, all)]);
+  return new Map(
+    measured.map(({ column, point, measures: { length } }, at) => {
+      const [min, max, low, high, mean] = row.slice(at * length, (at + 1) * length);
+      const bins = binning(point, column.type, low, high);
+      return [column, { min, max, mean: typeof mean === 'number' ? mean : null, bins }];
+    }),
+  );
+}
+
+/** From one count of the values: the commonest, and the rows and distinct values of each bin. Without bins, also the extremes and the empty texts. */
+function detailQuestions(
+  column: Column,
+  spread: Spread | undefined,
+  plan: Relation,
+  questions: Questions,
+): Output[] {
+  const values = questions.count(filter(plan, isNotNull(column)), [column]);
+  const top = questions.top(values.plan, values.rows, [column], TOP_VALUES);
+  const counts = [total(values.rows), countRows()];
+  if (spread === undefined) {
+    const isEmpty = column.type.kind === 'string' ? equals(column, text('')) : FALSE;
+    const more = [total(values.rows, isEmpty), ...(isNested(column.type) ? [] : extremes(column))];
+    return [top, questions.summary(values.plan, [...counts, ...more])];
+  }
+  const binned = questions.compute(values.plan, [spread.bins?.bin ?? FALSE]);
+  const perBin = questions.group(binned.plan, binned.columns, counts);
+  return [top, questions.output(perBin.plan, [...perBin.columns, ...binned.columns])];
+}
+
+function completed(
   { name, column }: Field,
   rows: number,
-  [filled, min, max, low, high, mean]: readonly Value[],
-): Summary {
-  const point = magnitude(column);
-  return {
-    column,
-    figures: {
-      name,
-      type: typeText(column.type),
-      rows,
-      nulls: rows - countOf(filled),
-      min: textOf(min, column),
-      max: textOf(max, column),
-      mean: typeof mean === 'number' ? mean : null,
-    },
-    bins: point && binning(point, column.type, low, high),
-  };
-}
-
-/** The commonest values, and each bin's rows and distinct values, from one count of the values. Text is binned by being empty. */
-function detailQuestions({ column, bins }: Summary, plan: Relation, questions: Questions): Output[] {
-  const values = questions.count(filter(plan, isNotNull(column)), [column]);
-  const bin = bins?.bin ?? (column.type.kind === 'string' ? equals(column, text('')) : FALSE);
-  const binned = questions.compute(values.plan, [bin]);
-  const perBin = questions.group(binned.plan, binned.columns, [total(values.rows), countRows()]);
-  return [
-    questions.top(values.plan, values.rows, [column], TOP_VALUES),
-    questions.output(perBin.plan, [...binned.columns, ...perBin.columns]),
-  ];
-}
-
-function completed({ column, figures, bins }: Summary, top: Rows, perBin: Rows): ColumnStatistics {
-  const rowsIn = (bin: Value): number => countOf(perBin.find(([found]) => found === bin)?.[1]);
+  spread: Spread | undefined,
+  [top = [], groups = []]: readonly Rows[],
+): ColumnStatistics {
+  const sum = (at: number): number => groups.reduce((all, group) => all + countOf(group[at]), 0);
+  const [, , empties, min, max] = spread ? [0, 0, 0, spread.min, spread.max] : (groups[0] ?? []);
   const repeated = countOf(top[0]?.[0]) > 1 ? top : [];
-  const { min, max, mean, ...head } = figures;
   return {
-    ...head,
-    empties: rowsIn(true),
-    distinct: perBin.reduce((sum, [, , values]) => sum + countOf(values), 0),
-    min,
-    max,
-    mean,
-    top: repeated.map(([rows, value]) => ({ value: textOf(value, column) ?? '', rows: countOf(rows) })),
-    histogram: (bins?.starts ?? []).map((from, bin) => ({ from, rows: rowsIn(String(bin)) })),
+    name,
+    type: typeText(column.type),
+    rows,
+    nulls: rows - sum(0),
+    empties: countOf(empties),
+    distinct: sum(1),
+    min: textOf(min, column),
+    max: textOf(max, column),
+    mean: spread?.mean ?? null,
+    top: repeated.map(([count, value]) => ({ value: textOf(value, column) ?? '', rows: countOf(count) })),
+    histogram: (spread?.bins?.starts ?? []).map((from, at) => ({
+      from,
+      rows: countOf(groups.find(([, , bin]) => bin === String(at))?.[0]),
+    })),
   };
 }
 
-/** Exact figures over all rows, in two passes: the ranges that the first finds set the second's bins. */
+/** Exact figures over all rows. Numbers and moments take two passes: the ranges that the first finds set the second's bins. */
 export async function columnStatistics(
-  { flow, stream, ask }: StepProbe,
+  found: StepProbe,
   fields: readonly Field[],
 ): Promise<ColumnStatistics[]> {
   if (fields.length === 0) return [];
+  const { flow, stream, ask } = found;
   const questions = new Questions(stream.name, flow.newColumn);
-  const measures = fields.flatMap(({ column }) => measuresOf(column));
-  const [[[rows, ...row] = []] = []] = await ask([
-    questions.summary(stream.plan, [countRows(), ...measures]),
+  const columns = fields.map(({ column }) => column);
+  const spreads = await spreadsOf(found, columns, questions);
+  const [[[rows] = []] = [], ...answers] = await ask([
+    questions.summary(stream.plan, [countRows()]),
+    ...columns.flatMap((column) => detailQuestions(column, spreads.get(column), stream.plan, questions)),
   ]);
-  const each = measures.length / fields.length;
-  const summaries = fields.map((field, at) =>
-    summaryOf(field, countOf(rows), row.slice(at * each, (at + 1) * each)),
+  return fields.map((field, at) =>
+    completed(field, countOf(rows), spreads.get(field.column), answers.slice(2 * at, 2 * at + 2)),
   );
-  const answers = await ask(summaries.flatMap((summary) => detailQuestions(summary, stream.plan, questions)));
-  return summaries.map((summary, at) => completed(summary, answers[2 * at] ?? [], answers[2 * at + 1] ?? []));
 }

@@ -138,3 +138,15 @@ test.each([
   const { unmatched } = await profileStep({ script, folder }, 'J', { session: session() });
   expect(unmatched.left[0].key).toEqual(key);
 });
+
+test('a stream without numbers or moments has its counts and extremes', async () => {
+  const { columns } = await profileStep(flow('In derive(late = id > 3, none = toString(null())) ~> D'), 'D', {
+    session: session(),
+    columns: ['tag', 'late', 'none'],
+  });
+  expect(columns).toMatchObject([
+    { rows: 4, nulls: 1, empties: 0, distinct: 2, min: 'a', max: 'b' },
+    { rows: 4, nulls: 0, empties: 0, distinct: 2, min: 'false', max: 'true' },
+    { rows: 4, nulls: 4, empties: 0, distinct: 0, min: null, max: null },
+  ]);
+});
