@@ -14,6 +14,11 @@ export function isWrittenAsIs({ type }: Expr): boolean {
   return !isFloating(type) && !isNested(type) && type.kind !== 'binary';
 }
 
+/** The value as the engine spells it. */
+export function asText(value: Expr): Expr {
+  return value.type.kind === 'string' ? value : sql(STRING, 'CAST($0 AS VARCHAR)', value);
+}
+
 /** How an output's cells become a line; undefined where they do not, or only the engine's writer knows how. */
 export function cellStyleOf({ write, endsWithLine }: Output): CellStyle | undefined {
   if (endsWithLine) return USUAL_STYLE;

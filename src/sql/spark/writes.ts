@@ -1,7 +1,6 @@
-import { sql } from '../../expressions/build.ts';
 import type { Column, Expr } from '../../expressions/expr.ts';
-import { isDatetime, isFloating, STRING, type Type } from '../../expressions/types.ts';
-import { quoteMarks } from '../../plan/cell-text.ts';
+import { isDatetime, isFloating, type Type } from '../../expressions/types.ts';
+import { asText, quoteMarks } from '../../plan/cell-text.ts';
 import type { DelimitedFormat, FileFormat, NamedColumn } from '../../plan/output.ts';
 import type { SortKey } from '../../plan/relation.ts';
 import { columnName } from '../print-expr.ts';
@@ -30,14 +29,10 @@ export interface ClusterWrite {
   readonly spelled: { readonly columns: ReadonlySet<number>; readonly from: readonly Type[] };
 }
 
-function textOf(column: Column): Expr {
-  return column.type.kind === 'string' ? column : sql(STRING, 'CAST($0 AS VARCHAR)', column);
-}
-
 export function isWritable(format: FileFormat, columns: readonly NamedColumn[]): boolean {
   if (columns.length === 0 || !(format.compression in CODECS)) return false;
   if (format.format !== 'delimited') return true;
-  return /^\p{ASCII}$/u.test(format.delimiter) && isExpressible(columns.map(({ column }) => textOf(column)));
+  return /^\p{ASCII}$/u.test(format.delimiter) && isExpressible(columns.map(({ column }) => asText(column)));
 }
 
 function escapedSigns({ escape: sign, quote }: DelimitedFormat): string[] {
@@ -161,7 +156,7 @@ export function printWritten(
     );
     return `SELECT ${items.join(', ')} FROM ${from}`;
   }
-  const texts = columns.map(({ column }, at) => `${print(textOf(column))} AS weir_text${at}`);
+  const texts = columns.map(({ column }, at) => `${print(asText(column))} AS weir_text${at}`);
   const fields = columns.map(({ column }, at) => {
     const text = checked(`weir_text${at}`, column, write);
     return format.format === 'delimited' ? field(text, column.type, format) : text;

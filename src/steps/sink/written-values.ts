@@ -4,6 +4,7 @@ import { cast } from '../../expressions/cast.ts';
 import type { Expr } from '../../expressions/expr.ts';
 import { coalesce } from '../../expressions/logic.ts';
 import { isDatetime, isFloating, isNested, STRING } from '../../expressions/types.ts';
+import { asText } from '../../plan/cell-text.ts';
 import type { DelimitedFormat, NamedColumn } from '../../plan/output.ts';
 import { scriptName } from '../../script/quote.ts';
 import type { RowBuilder } from '../support/row-builder.ts';
@@ -50,10 +51,6 @@ function fieldValue(step: SinkStep, value: Expr, style: JsonStyle, asAdf: boolea
   if (isFloating(type)) return asAdf ? cast(value, STRING) : shortestText(value);
   if (type.kind === 'boolean') return booleanText(step, value);
   return type.kind === 'decimal' && type.precision === type.scale ? cast(value, STRING) : flat(value, style);
-}
-
-function asText(value: Expr): Expr {
-  return value.type.kind === 'string' ? value : sql(STRING, 'CAST($0 AS VARCHAR)', value);
 }
 
 /** Without quotes, a delimiter in a value is escaped if it can be. What would split the row fails the run. */
