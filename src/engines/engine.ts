@@ -1,6 +1,7 @@
 import { WeirError } from '../errors.ts';
 import type { Value } from '../expressions/expr.ts';
 import type { Output } from '../plan/output.ts';
+import type { LineFiles } from '../plan/tables/line-files.ts';
 import type { SqlPart } from '../sql/print-query.ts';
 import type { SharedStorage } from './shared-storage.ts';
 
@@ -10,6 +11,8 @@ export interface OutputResult {
   /** Empty for a write. */
   readonly rows: Rows;
   readonly count: number;
+  /** For an output that ends with a line: the files whose lines those proved to be. */
+  readonly lines?: LineFiles | undefined;
 }
 
 export interface ExecuteOptions {

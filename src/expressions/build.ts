@@ -1,4 +1,4 @@
-import type { Expr, HostFunction, Template, Templates, Value, Variable } from './expr.ts';
+import type { Expr, GroupExpr, HostFunction, Template, Templates, Value, Variable } from './expr.ts';
 import { ANY, arrayOf, BOOLEAN, INTEGER, LONG, mapOf, STRING, structOf, type Type } from './types.ts';
 
 function forms(templates: Templates): { template: Template; spark?: Template } {
@@ -123,7 +123,7 @@ export function aggregate(
   templates: Templates,
   args: readonly Expr[] = [],
   where: Expr = TRUE,
-): Expr {
+): GroupExpr {
   return { kind: 'aggregate', type, ...forms(templates), args: [where, ...args] };
 }
 
@@ -136,6 +136,6 @@ export function ordered(pick: 'first' | 'last' | 'all', value: Expr, where: Expr
   };
 }
 
-export function countRows(where: Expr = TRUE): Expr {
+export function countRows(where: Expr = TRUE): GroupExpr {
   return aggregate(LONG, 'count(*)', [], where);
 }

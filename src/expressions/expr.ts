@@ -89,6 +89,8 @@ export type ExprOf<Kind extends keyof Shapes> = {
   readonly madeBy?: Name;
   /** On the checked reading of a field: the field, which a plain cast reads just so wherever it is plainly written. */
   readonly castOf?: Column;
+  /** On the text of a JSON object with every member: the members. */
+  readonly documentOf?: readonly { readonly name: string; readonly column: Column }[];
 } & Readonly<Shapes[Kind]>;
 
 /** A checked expression: every node has its type, and every cast is written out. */

@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { stepKey } from '../compile/step-order.ts';
 import { findStream } from '../compile/streams.ts';
 import { type CopyKey, copyKey, hasCopyKey } from '../connectors/copies/copy-key.ts';
@@ -98,12 +99,15 @@ async function writeRows(
         ],
         { signal: options.signal },
       );
+      const { count = 0, lines: found } = results[0] ?? {};
+      const areOwn = found !== undefined && isDeepStrictEqual(found.files, source.facts.chosen);
       return {
         columns: stream.fields.map(({ name, column, drifted }) => ({ name, type: column.type, drifted })),
         notes: sourceNotes(source),
         conventions: source.conventions,
         endsWithLine,
-        rows: results[0]?.count ?? 0,
+        lines: areOwn ? { skipRows: found.skipRows, lineEnd: found.lineEnd } : undefined,
+        rows: count,
         fileBytes: stream.plan.bytes,
       };
     });

@@ -54,8 +54,6 @@ export interface Output {
   readonly write?: FileWrite;
   /** Its last column has all the others as a line of CSV, in the usual style. */
   readonly endsWithLine?: boolean;
-  /** Its one column holds lines so long that handling them takes less than writing them. */
-  readonly hasLongLines?: boolean;
 }
 
 export function unnamed(columns: readonly Column[]): NamedColumn[] {

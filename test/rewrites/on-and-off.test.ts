@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { driver } from '../../src/engines/duckdb/driver.ts';
+import { RowFile } from '../../src/engines/shapes/row-file.ts';
 import { NO_DELIMITER } from '../../src/plan/tables/line-shape.ts';
 import { useRewrites } from './engines.ts';
 
@@ -86,6 +87,11 @@ const ORDERED = [
   'A dedupe(by(tag)) ~> Last',
   "A dedupe(by(id, note), keep: 'last') ~> D@(kept, dropped)\nD@dropped select() ~> Last",
   'A dedupe() ~> Last',
+  "A filter(tag != 'b') ~> F\nF dedupe(by(id)) ~> D\nD filter(note != 'x') ~> Last",
+  "A, B union(byName: true) ~> U\nU dedupe(by(id), keep: 'last') ~> Last",
+  "A filter(tag == 'a') ~> F\nB dedupe(by(id)) ~> D\nD, F, A union(byName: true) ~> Last\nF, B union(byName: true) ~> U\nU sink(path: 'out/u.csv') ~> Both",
+  "A filter(tag == 'a') ~> F\nF, B union(byName: true) ~> U\nU dedupe(by(id)) ~> Last",
+  "A filter(tag == 'nobody') ~> Last",
   'A, B union(byName: true) ~> U\nU dedupe() ~> Last',
   'A sort(desc(price, true), asc(note, true)) ~> Last',
   "A split(tag == 'a', isNull(day)) ~> S@(x, y, z)\nS@x sink(path: 'out/x.csv') ~> X\nS@y sink(path: 'out/y.json') ~> Y\nS@z select() ~> Last",
@@ -98,6 +104,7 @@ const UNORDERED = [
   `${RENAMED}\nA, R join(A@id == R@id && tag == note, joinType: 'left') ~> J\nJ derive(tag = coalesce(tag, note)) ~> D\nD select(mapColumn(tag, price, day, tag2)) ~> Last`,
   'A aggregate(groupBy(tag), n = count(), most = max(price), day = min(day)) ~> Last',
   'A aggregate(groupBy(tag), id = first(id), note = first(note)) ~> Last',
+  'A window(over(id), asc(tag, true), place = rank()) ~> Last',
   'A window(over(tag), asc(id, true), place = rank(), before = lag(note)) ~> Last',
 ];
 
@@ -106,7 +113,15 @@ const trial = fc.record({
   b: file,
   delimiter: fc.constantFrom(',', ',', ',', '\t', ';'),
   steps: fc.oneof(fc.constantFrom(...ORDERED), fc.constantFrom(...UNORDERED)),
-  sink: fc.constantFrom('', '', '', ", escapeChar: '\\\\'", ", rowDelimiter: '\\r\\n'", ', quoteAll: true'),
+  sink: fc.constantFrom(
+    '',
+    '',
+    '',
+    ", escapeChar: '\\\\'",
+    ", rowDelimiter: '\\r\\n'",
+    ', quoteAll: true',
+    ', columnNamesAsHeader: false',
+  ),
   sinkDelimiter: fc.constantFrom(undefined, undefined, undefined, '|'),
   reading: fc.constantFrom('', '', '', ", badValues: 'coerce'", ", rowUrlColumn: 'from'"),
 });
@@ -129,6 +144,7 @@ async function compare({ a, b, delimiter, steps, sink, sinkDelimiter = delimiter
   };
   const off = await outcome('none', script, files);
   statements.mockClear();
+  const copies = vi.spyOn(RowFile, 'open').mockClear();
   const on = await outcome('all', script, files);
   const readsLines = statements.mock.calls.some(([sql]) => sql.includes(NO_DELIMITER));
   const comparable = ({ written, ...rest }) => ({
@@ -139,7 +155,7 @@ async function compare({ a, b, delimiter, steps, sink, sinkDelimiter = delimiter
   });
   expect(comparable(on)).toEqual(comparable(off));
   if ('failure' in on) expect(on.written).toEqual({});
-  return { failure: on.failure, readsLines };
+  return { failure: on.failure, readsLines, copiesLines: copies.mock.calls.length > 0 };
 }
 
 test.each([...ORDERED, ...UNORDERED])('on tidy files, the rewrites change nothing in %j', async (steps) => {
@@ -158,5 +174,6 @@ test('on untidy files, flows give the same files or the same failure, with every
     { seed: Number(process.env.WEIR_TEST_SEED ?? 11), numRuns: Number(process.env.WEIR_TEST_RUNS ?? 150) },
   );
   expect(seen.filter(({ failure }) => failure).length).toBeGreaterThan(5);
-  expect(seen.filter(({ readsLines }) => readsLines).length).toBeGreaterThan(25);
+  expect(seen.filter(({ readsLines }) => readsLines).length).toBeGreaterThan(15);
+  expect(seen.filter(({ copiesLines }) => copiesLines).length).toBeGreaterThan(8);
 }, 600_000);

@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { fileStamp } from '../../engines/file-stamp.ts';
 import { STRING } from '../../expressions/types.ts';
 import type { SourceCopy, SourceFacts, SourceRequest } from '../../steps/source/source-facts.ts';
 import type { SourceFile } from '../formats/format-reader.ts';
@@ -54,18 +55,18 @@ export function describeCopy(
   files: readonly SourceFile[],
 ): Pick<SourceFacts, 'parts' | 'copy'> | undefined {
   const originals = files.map(({ path }) => path);
-  const copy =
-    hasCopyKey(request) && copyBudget() > 0 && existsSync(folderOf(root))
-      ? findCopy(root, copyKey(request, originals))
-      : undefined;
+  if (!hasCopyKey(request) || copyBudget() <= 0 || !existsSync(folderOf(root))) return undefined;
+  const stamp = fileStamp(originals);
+  const copy = findCopy(root, copyKey(request, originals));
   if (!copy) return undefined;
   const { columns, file, endsWithLine, rows, fileBytes: bytes } = copy;
   const stored = endsWithLine ? [...columns, { name: 'line', type: STRING }] : columns;
+  const lines = copy.lines && { ...copy.lines, files: originals, stamp, areAsWritten: true };
   return {
     copy,
     parts: [
       {
-        table: { format: 'parquet', files: [file], columns: stored, endsWithLine },
+        table: { format: 'parquet', files: [file], columns: stored, endsWithLine, lines },
         originals,
         columns,
         bytes,

@@ -3,6 +3,7 @@ import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { optimize } from '../../plan/optimize.ts';
 import type { Output } from '../../plan/output.ts';
 import { prune } from '../../plan/rewrites/prune.ts';
+import { nodesOf } from '../../plan/traverse.ts';
 import { planStatements, type Statement } from '../../sql/duckdb/statements.ts';
 import type { Engine, ExecuteOptions, Execution, OutputResult, Rows } from '../engine.ts';
 import { driver } from './driver.ts';
@@ -10,7 +11,7 @@ import { engineError } from './errors.ts';
 import { scalarFunction } from './host-functions.ts';
 import { Measurements } from './profile.ts';
 import { watchProgress } from './progress.ts';
-import { type Attempt, runShaped } from './shaped-run.ts';
+import type { Attempt } from './shaped-run.ts';
 
 export interface DuckDbSettings {
   /** Such as '1GB'. Work beyond it spills to `scratch`. */
@@ -72,7 +73,14 @@ class DuckDbEngine implements Engine {
     const { rewrites } = this.settings;
     if (rewrites === 'none') return this.runPlan(prune(outputs), options);
     const leastBytes = rewrites === 'all' ? 0 : LARGE_BYTES;
-    return runShaped(optimize(outputs), options, leastBytes, (plan, attempt) => this.runPlan(plan, attempt));
+    const plan = optimize(outputs);
+    const nodes = nodesOf(plan);
+    const large = nodes.filter((node) => node.kind === 'scan' && node.bytes >= leastBytes);
+    // Finding a shape takes every line, and these may need few.
+    if (large.length === 0 || options.firstRowsSoon || nodes.some(({ kind }) => kind === 'limit'))
+      return this.runPlan(plan, options);
+    const { runShaped } = await import('./shaped-run.ts');
+    return runShaped(plan, large, options, (...work) => this.runPlan(...work));
   }
 
   private async runPlan(outputs: readonly Output[], options: Attempt): Promise<Execution> {

@@ -1,19 +1,25 @@
 import type { Output } from '../../plan/output.ts';
+import type { Relation } from '../../plan/relation.ts';
+import type { CopyingPlan } from '../../plan/rewrites/shaped/copied-lines.ts';
+import { shaped, shapeQuestions } from '../../plan/rewrites/shaped/shaped.ts';
 import { NO_DELIMITER } from '../../plan/tables/line-shape.ts';
 import { nodesOf } from '../../plan/traverse.ts';
 import { planStatements } from '../../sql/duckdb/statements.ts';
 import type { ExecuteOptions, Execution } from '../engine.ts';
-import type { ShapeFinder } from '../shapes/shape-finder.ts';
+import { fileStamp } from '../file-stamp.ts';
+import { UnfitLines } from '../shapes/line-copier.ts';
+import { ShapeFinder } from '../shapes/shape-finder.ts';
+import { runCopying } from './copying-run.ts';
 
 export interface Attempt extends ExecuteOptions {
   /** No result counts before this resolves. It rejects where the plan turns out not to suit the files. */
   readonly confirmed?: Promise<void>;
 }
 
-function sqlOf(plan: readonly Output[]): string {
-  return planStatements(plan)
-    .map(({ sql }) => sql)
-    .join(';');
+export type RunPlan = (plan: readonly Output[], attempt: Attempt) => Promise<Execution>;
+
+function textOf({ outputs, tasks }: CopyingPlan): string {
+  return JSON.stringify([tasks, planStatements(outputs).map(({ sql }) => sql)]);
 }
 
 /** A scan of whole lines counts the empty ones too. */
@@ -40,22 +46,27 @@ function withoutEmptyLines(
  */
 export async function runShaped(
   plan: readonly Output[],
+  largeScans: readonly Relation[],
   options: ExecuteOptions,
-  leastBytes: number,
-  run: (plan: readonly Output[], attempt: Attempt) => Promise<Execution>,
+  run: RunPlan,
 ): Promise<Execution> {
-  const nodes = nodesOf(plan);
-  const large = nodes.filter((node) => node.kind === 'scan' && node.bytes >= leastBytes);
-  // Finding a shape takes every line, and these may need few.
-  if (large.length === 0 || options.firstRowsSoon || nodes.some(({ kind }) => kind === 'limit'))
-    return run(plan, options);
-  const [{ shapeQuestions, shaped }, { ShapeFinder }] = await Promise.all([
-    import('../../plan/rewrites/shaped/shaped.ts'),
-    import('../shapes/shape-finder.ts'),
-  ]);
-  const finders = shapeQuestions(plan, large).map((question) => new ShapeFinder(question));
-  const rewritten = (): readonly Output[] =>
+  const finders = shapeQuestions(plan, largeScans).map((question) => new ShapeFinder(question));
+  const shapes = (): string => JSON.stringify(finders.map(({ shape }) => shape));
+  const rewritten = (): CopyingPlan =>
     shaped(plan, new Map(finders.flatMap(({ question, shape }) => (shape ? [[question.table, shape]] : []))));
+  const trusted = [
+    ...finders.map(
+      ({
+        question: {
+          table: { files },
+        },
+      }) => ({ files, stamp: fileStamp(files) }),
+    ),
+    ...nodesOf(plan).flatMap(
+      (node) => (node.kind === 'scan' && 'lines' in node.table && node.table.lines) || [],
+    ),
+  ];
+  const areCurrent = (): boolean => trusted.every(({ files, stamp }) => fileStamp(files) === stamp);
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
   const read = async (reach: 'head' | 'rest'): Promise<void> => {
@@ -63,20 +74,22 @@ export async function runShaped(
   };
   try {
     await read('head');
-    const guess = rewritten();
+    const [guess, firstShapes] = [rewritten(), shapes()];
     let known = guess;
     const confirmed = read('rest').then(() => {
-      known = rewritten();
-      if (sqlOf(known) !== sqlOf(guess)) stop.abort();
+      if (shapes() !== firstShapes) known = rewritten();
+      if (known !== guess && textOf(known) !== textOf(guess)) stop.abort();
       stop.signal.throwIfAborted();
     });
-    let [outcome] = await Promise.allSettled([run(guess, { ...options, signal, confirmed }), confirmed]);
-    const areCurrent = (): boolean => finders.every(({ isCurrent }) => isCurrent);
-    if (stop.signal.aborted && areCurrent()) [outcome] = await Promise.allSettled([run(known, options)]);
+    const attempt = async (each: CopyingPlan, how: Attempt): Promise<Execution> =>
+      runCopying(each, how, async (...work) => withoutEmptyLines(await run(...work), each.outputs, finders));
+    let [outcome] = await Promise.allSettled([attempt(guess, { ...options, signal, confirmed }), confirmed]);
+    if (stop.signal.aborted && areCurrent()) [outcome] = await Promise.allSettled([attempt(known, options)]);
     // Neither rows nor a failure count where a file has changed, as its new lines may have any shape.
     if (!areCurrent()) return await run(plan, options);
-    if (outcome.status === 'rejected') throw outcome.reason;
-    return withoutEmptyLines(outcome.value, known, finders);
+    if (outcome.status === 'fulfilled') return outcome.value;
+    if (outcome.reason instanceof UnfitLines) return await run(plan, options);
+    throw outcome.reason;
   } finally {
     await Promise.all(finders.map((finder) => finder.close()));
   }

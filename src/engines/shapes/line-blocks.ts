@@ -1,12 +1,16 @@
 import { open } from 'node:fs/promises';
-import type { DelimitedTable } from '../../plan/tables/delimited.ts';
+import type { LineFiles } from '../../plan/tables/line-files.ts';
 import { NEWLINE } from './line-matcher.ts';
 
 const FIRST_BYTES = 64 << 10;
 const BLOCK_BYTES = 1 << 20;
+/** With the end that a last line may lack. */
+export const BLOCK_ROOM = BLOCK_BYTES + 2;
+const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 
 /** Where the rows start; undefined where the lines above them are not each one record. */
-function afterSkipped(start: Buffer, { skipRows, lineEnd }: DelimitedTable): number | undefined {
+function afterSkipped(start: Buffer, { skipRows, lineEnd }: LineFiles): number | undefined {
+  if (skipRows === 0) return start.indexOf(BYTE_ORDER_MARK) === 0 ? BYTE_ORDER_MARK.length : 0;
   const lines = start.toString('latin1').split(lineEnd, skipRows + 1);
   const above = lines.slice(0, skipRows);
   const areRecords = above.every((line) => !/[\r\n]/.test(line) && line.split('"').length % 2 === 1);
@@ -16,14 +20,14 @@ function afterSkipped(start: Buffer, { skipRows, lineEnd }: DelimitedTable): num
 }
 
 /**
- * The rows of a table's files, in blocks of whole lines, of which each is good until the next is asked for. Undefined
+ * The rows of a table's files, in blocks of whole lines, each at the start of `buffer`. Undefined
  * stands for a file that cannot be cut up so. Empty lines at the end of a file are left out, and reported.
  */
 export async function* lineBlocks(
-  table: DelimitedTable,
-  onEmptyLines: (count: number) => void,
+  table: LineFiles,
+  buffer: Buffer,
+  onEmptyLines?: (count: number) => void,
 ): AsyncGenerator<Buffer | undefined> {
-  const buffer = Buffer.allocUnsafe(BLOCK_BYTES + table.lineEnd.length);
   for (const path of table.files) {
     const file = await open(path);
     try {
@@ -39,7 +43,7 @@ export async function* lineBlocks(
           while (block.subarray(0, end).toString('latin1', end - table.lineEnd.length) === table.lineEnd)
             end -= table.lineEnd.length;
           const ends = (block.length - end) / table.lineEnd.length;
-          onEmptyLines(end > 0 ? Math.max(ends - 1, 0) : ends);
+          onEmptyLines?.(end > 0 ? Math.max(ends - 1, 0) : ends);
           if (end > 0) yield buffer.subarray(0, end + buffer.write(table.lineEnd, end));
           break;
         }

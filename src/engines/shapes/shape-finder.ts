@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs';
 import { FORMS, type Form, type LineShape, type ShapeQuestion } from '../../plan/tables/line-shape.ts';
 import { accepts, filled, formAutomaton, type State } from './field-forms.ts';
-import { lineBlocks } from './line-blocks.ts';
+import { BLOCK_ROOM, lineBlocks } from './line-blocks.ts';
 import { LineMatcher, NEWLINE } from './line-matcher.ts';
 
 interface Candidate {
@@ -39,7 +38,6 @@ export class ShapeFinder {
   /** Those at the ends of the files read so far. A shape allows no others. */
   emptyLines = 0;
   private readonly blocks: AsyncGenerator<Buffer | undefined>;
-  private readonly stateAtStart: string;
   /** For each field, the forms that no line has ruled out. Undefined once a line fits none. */
   private candidates: Candidate[][] | undefined;
   private matcher: LineMatcher | undefined;
@@ -47,8 +45,7 @@ export class ShapeFinder {
 
   constructor(question: ShapeQuestion) {
     this.question = question;
-    this.stateAtStart = this.fileState();
-    this.blocks = lineBlocks(question.table, (count) => {
+    this.blocks = lineBlocks(question.table, Buffer.allocUnsafe(BLOCK_ROOM), (count) => {
       this.emptyLines += count;
     });
     this.candidates = Array.from({ length: question.table.width }, (_, field) =>
@@ -59,11 +56,6 @@ export class ShapeFinder {
   /** The shape of the lines read so far; undefined where they have none. */
   get shape(): LineShape | undefined {
     return this.candidates?.map(([narrowest]) => (narrowest as Candidate).form);
-  }
-
-  /** A shape holds only for the files as they were. */
-  get isCurrent(): boolean {
-    return this.fileState() === this.stateAtStart;
   }
 
   /** A file that cannot be read has no shape, and is left for the scan to report. */
@@ -80,13 +72,6 @@ export class ShapeFinder {
 
   async close(): Promise<void> {
     await this.blocks.return(undefined);
-  }
-
-  private fileState(): string {
-    return this.question.table.files
-      .map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }))
-      .map((stats) => [stats?.ino, stats?.size, stats?.ctimeNs])
-      .join();
   }
 
   /** Halves the lines, so that only those that the matcher refuses are looked at one by one. */

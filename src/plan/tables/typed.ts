@@ -1,4 +1,5 @@
 import type { StructField } from '../../expressions/types.ts';
+import type { KnownLines } from './line-files.ts';
 
 export interface ParquetTable {
   readonly format: 'parquet';
@@ -9,6 +10,8 @@ export interface ParquetTable {
   readonly isPlain?: boolean;
   /** The last column has all the others as a line of CSV, in the usual style. */
   readonly endsWithLine?: boolean | undefined;
+  /** Text files whose lines are just those. */
+  readonly lines?: KnownLines | undefined;
   /** One more field has each row's number in its file, from 0. */
   readonly isNumbered?: boolean;
 }
@@ -26,6 +29,8 @@ export interface JsonTable {
   readonly hasHollowValues?: boolean;
   /** An object may have a key twice, which it is left to the engine to refuse. */
   readonly mayRepeatKeys?: boolean;
+  /** Where each line is one document, with all of the keys in their order. */
+  readonly lines?: KnownLines | undefined;
   /** Named by their keys. */
   readonly columns: readonly StructField[];
   /** The first column is each document's text, and the others are null. */

@@ -1,13 +1,13 @@
 import type { HostFunction } from '../../expressions/expr.ts';
 import type { Output } from '../../plan/output.ts';
 import type { Relation, RelationOf, SortKey } from '../../plan/relation.ts';
-import { expressionsOf, inputsFirst } from '../../plan/traverse.ts';
+import { inputsFirst } from '../../plan/traverse.ts';
 import { columnName, plainName } from '../print-expr.ts';
 import { columnList, orderList, QueryPrinter, type SqlPart, selectList } from '../print-query.ts';
 import { duckdb } from './dialect.ts';
 import { ROW_NUMBER, withFilePositions, withRowNumbers } from './row-numbers.ts';
-import { storedNodes } from './stored-nodes.ts';
-import { onOneThread, printWrite } from './writes.ts';
+import { readsRowIds, storedNodes } from './stored-nodes.ts';
+import { printWrite } from './writes.ts';
 
 export interface Statement {
   readonly sql: string;
@@ -42,6 +42,12 @@ function pickedRows({ keys, order, keep }: RelationOf<'pick'>, table: string, co
   return `SELECT bitstring_agg(picked, 0, getvariable('${count}')) FROM (${groups})`;
 }
 
+/** The rows of a node that reads one Parquet file, with the file's own numbers as `rowid`. */
+function numberedFile(node: Relation, printer: QueryPrinter): string {
+  const named = node.columns.map((column) => ({ name: columnName(column), column }));
+  return `(${printer.print(withRowNumbers(node) as Relation, [...named, { name: 'rowid', column: ROW_NUMBER }])})`;
+}
+
 class StatementList {
   readonly statements: Statement[] = [];
   /** For each table, the last statement that reads it. */
@@ -49,43 +55,27 @@ class StatementList {
   private readonly stored: ReadonlySet<Relation>;
   private readonly ready = new Map<Relation, string>();
   private readonly tables = new Map<Relation, string>();
+  /** What to select a node's rows from, for them to have a `rowid`. */
+  private readonly withRowIds = new Map<Relation, string>();
   private readonly visited = new Set<Relation>();
 
   constructor(stored: ReadonlySet<Relation>) {
     this.stored = stored;
   }
 
-  addOutput({ step, input, columns, write, hasLongLines }: Output, output: number): void {
+  addOutput({ step, input, columns, write }: Output, output: number): void {
     for (const node of inputsFirst([input], (each) => this.visited.has(each))) this.prepare(node);
-    const inTurn = hasLongLines && input.ordered && this.onlyCopies(input);
     this.add(input, columns, (query) => ({
-      sql:
-        write === undefined ? query : printWrite(inTurn ? onOneThread(query) : query, write, input.ordered),
+      sql: write === undefined ? query : printWrite(query, write, input.ordered),
       step,
       output,
     }));
   }
 
-  /** Whether the rest of the work is only to hand on one text as it is, from files or tables. */
-  private onlyCopies(root: Relation): boolean {
-    return inputsFirst([root], (node) => this.ready.has(node)).every((node) => {
-      if (this.ready.has(node)) return true;
-      if (node.kind === 'scan')
-        return (
-          node.table.format === 'parquet' || (node.table.format === 'delimited' && node.table.width === 1)
-        );
-      return (
-        ['project', 'filter', 'union'].includes(node.kind) &&
-        expressionsOf(node).every(({ kind }) => kind === 'column')
-      );
-    });
-  }
-
   private prepare(node: Relation): void {
     if (this.visited.has(node)) return;
     this.visited.add(node);
-    if (node.kind === 'pick' || (node.kind === 'position' && this.stored.has(node.inputs[0])))
-      this.readByRowId(node);
+    if (readsRowIds(node, this.stored)) this.readByRowId(node);
     if (!this.stored.has(node)) return;
     const table = plainName(`stored_${node.step ?? ''}`, this.statements.length + 1);
     this.add(node, undefined, (query) => ({
@@ -93,41 +83,45 @@ class StatementList {
       step: node.step,
     }));
     this.tables.set(node, table);
+    this.withRowIds.set(node, table);
     this.ready.set(node, `${selectList(node)} FROM ${table}`);
   }
 
   private readByRowId(node: RelationOf<'position'> | RelationOf<'pick'>): void {
     const [input] = node.inputs;
-    const stored = this.stored.has(input) ? this.tables.get(input) : undefined;
     const printer = new QueryPrinter(duckdb, new Map());
-    const named = [
-      ...input.columns.map((column) => ({ name: columnName(column), column })),
-      { name: 'rowid', column: ROW_NUMBER },
-    ];
-    const table = stored ?? `(${printer.print(withRowNumbers(input) as Relation, named)})`;
+    const rows = this.withRowIds.get(input) ?? numberedFile(input, printer);
+    const value = node.kind === 'pick' ? this.addPicking(node, rows, printer) : 'rowid';
+    const select = selectList(node, [[node.column, value]]);
+    const table = this.tables.get(input);
+    if (table !== undefined) this.tables.set(node, table);
+    this.ready.set(node, `${select} FROM ${rows}`);
+    this.withRowIds.set(node, `(${select}, rowid FROM ${rows})`);
+  }
+
+  /** Gives the test of whether a row is picked. `printer` has printed whatever `rows` computes. */
+  private addPicking(
+    node: RelationOf<'pick'>,
+    rows: string,
+    { nodes, parts, expressions }: QueryPrinter,
+  ): string {
     const bits = plainName('picked', this.statements.length + 1);
-    if (node.kind === 'pick') {
-      const count = `${bits}_rows`;
-      const picking = plainStatement(
-        node.step,
-        `SET VARIABLE ${bits} = (${pickedRows(node, table, count)})`,
-        node.bytes,
-      );
-      const { nodes, parts, expressions } = printer;
-      this.statements.push(
-        plainStatement(node.step, `SET VARIABLE ${count} = (SELECT count(*) FROM ${table})`),
-        {
-          ...picking,
-          nodes,
-          parts: [...parts, ...picking.parts],
-          hostFunctions: [...expressions.hostFunctions],
-        },
-      );
-    }
-    const value =
-      node.kind === 'pick' ? `get_bit(getvariable('${bits}'), CAST(rowid AS INTEGER)) = 1` : 'rowid';
-    if (stored !== undefined) this.tables.set(node, stored);
-    this.ready.set(node, `${selectList(node, [[node.column, value]])} FROM ${table}`);
+    const count = `${bits}_rows`;
+    const picking = plainStatement(
+      node.step,
+      `SET VARIABLE ${bits} = (${pickedRows(node, rows, count)})`,
+      node.bytes,
+    );
+    this.statements.push(
+      plainStatement(node.step, `SET VARIABLE ${count} = (SELECT count(*) FROM ${rows})`),
+      {
+        ...picking,
+        nodes,
+        parts: [...parts, ...picking.parts],
+        hostFunctions: [...expressions.hostFunctions],
+      },
+    );
+    return `get_bit(getvariable('${bits}'), CAST(rowid AS INTEGER)) = 1`;
   }
 
   private add(

@@ -41,11 +41,3 @@ export function printWrite(query: string, write: FileWrite, ordered: boolean): s
   const options = [...formatOptions(write), `COMPRESSION ${compression}`, `PRESERVE_ORDER ${ordered}`];
   return `COPY (${query}) TO ${string(write.path)} (${options.join(', ')})`;
 }
-
-/**
- * The same query of one column, which the engine writes on one thread, as `range` has no numbered batches. On several
- * threads, an ordered write falls behind by about half of the file, which it holds in memory.
- */
-export function onOneThread(query: string): string {
-  return `${query} UNION ALL SELECT NULL FROM range(0)`;
-}

@@ -81,7 +81,8 @@ export function writtenColumns(
     case 'json': {
       const members = columns.map(({ name, column }) => ({ name, value: column }));
       const object = step.flow.settings.onCluster ? clusterJsonObject : jsonObject;
-      return [{ name: 'document', column: rows.add('document', object(members, style)) }];
+      const document = { ...object(members, style), ...(!style.omitNulls && { documentOf: columns }) };
+      return [{ name: 'document', column: rows.add('document', document) }];
     }
     case 'delimited':
       return each((column, name) => {

@@ -3,6 +3,7 @@ import type { StructField } from '../../expressions/types.ts';
 import type { FileTable } from '../../plan/file-table.ts';
 import type { Output } from '../../plan/output.ts';
 import type { Relation } from '../../plan/relation.ts';
+import type { LineFiles } from '../../plan/tables/line-files.ts';
 import type { DeclaredColumn } from '../support/declared-columns.ts';
 import type { FileFormatName, FileLocation } from '../support/location.ts';
 import type { RowLocation } from '../support/location-rows.ts';
@@ -57,6 +58,8 @@ export interface SourceCopy extends Pick<SourcePlan, 'notes' | 'conventions'> {
   readonly columns: readonly (StructField & { readonly drifted: boolean })[];
   /** After the columns comes one more, which has them as a line of CSV. */
   readonly endsWithLine: boolean;
+  /** Where those are just the lines of the source's files: how the files are laid out. */
+  readonly lines?: Omit<LineFiles, 'files'> | undefined;
   readonly rows: number;
   /** The size of the files that it was made from, which keeps the sides of a join comparable. */
   readonly fileBytes: number;

@@ -65,6 +65,11 @@ export class Cursor {
     }
   }
 
+  /** What has been passed since then, or all the rest once the last document has been. */
+  textSince(from: number): string {
+    return this.read(from, (this.isDone ? this.size : this.at) - from).toString('latin1');
+  }
+
   private pass(length: number, rest: string, isLast: boolean): void {
     const { each, last } = ENDS[this.form];
     const separator = new RegExp(`^${each}`).exec(rest)?.[0];
@@ -74,8 +79,8 @@ export class Cursor {
     this.isDone = true;
   }
 
-  private read(): Buffer {
-    const bytes = Buffer.allocUnsafe(this.window);
-    return bytes.subarray(0, readSync(this.descriptor, bytes, 0, this.window, this.at));
+  private read(from = this.at, length = this.window): Buffer {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, readSync(this.descriptor, bytes, 0, length, from));
   }
 }

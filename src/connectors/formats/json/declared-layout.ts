@@ -25,6 +25,7 @@ import {
   NOTHING,
   numberPattern,
   objectPattern,
+  type Pattern,
   wholePattern,
 } from './patterns.ts';
 import { fitScalar } from './scalar-fit.ts';
@@ -42,7 +43,7 @@ export interface FitRules {
 function scalarPattern(
   { kinds, hasStrings, allAre, hasBooleans, numbers }: Shape,
   type: Type,
-): string | undefined {
+): Pattern | undefined {
   if (kinds === 0) return NOTHING;
   if (kinds > 1) return undefined;
   if (hasBooleans && type.kind === 'boolean') return BOOLEAN_PATTERN;

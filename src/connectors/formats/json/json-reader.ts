@@ -1,9 +1,12 @@
+import { fileStamp } from '../../../engines/file-stamp.ts';
+import type { KnownLines } from '../../../plan/tables/line-files.ts';
 import type { SourcePart, SourceRequest } from '../../../steps/source/source-facts.ts';
 import type { FormatReader, ReadContext, SourceFile } from '../format-reader.ts';
 import { runsOf } from '../runs.ts';
 import { utf8File } from '../text-file.ts';
 import { type ReadSettings, readDocuments } from './document-file.ts';
 import { LinesFile } from './lines-file.ts';
+import { sharedLines } from './lining.ts';
 import { Misfits } from './misfits.ts';
 import { queryLayout, type RowLayout, rowLayout, withFaultField } from './row-layout.ts';
 import type { Shape } from './shape.ts';
@@ -31,7 +34,13 @@ async function rewritten(
   const copy = new LinesFile(scratch);
   await readDocuments(seen.file, settings, (document) => copy.add(row.write(document)));
   copy.flush();
-  return { ...seen, file: { ...seen.file, path: copy.path }, form: 'lines', longest: copy.longest };
+  return {
+    ...seen,
+    file: { ...seen.file, path: copy.path },
+    form: 'lines',
+    longest: copy.longest,
+    tally: { ...seen.tally, lining: undefined },
+  };
 }
 
 function mixedFields({ fields, items }: Shape, path = ''): string[] {
@@ -60,6 +69,7 @@ async function describe(
   const settings = settingsOf(request, context);
   const texts: SourceFile[] = [];
   for (const file of originals) texts.push(await asUtf8(file, request, context));
+  const stamps = new Map(texts.map(({ path }) => [path, fileStamp([path])]));
   const { shape, files } = await survey(texts, settings, layOut, context.depth);
   if (files.every(({ longest }) => longest === 0)) return [];
   const laidOut = layOut(shape);
@@ -78,8 +88,19 @@ async function describe(
     ...(mixed.length > 0 ? [`read as text, for holding values of several types: ${mixed.join(', ')}`] : []),
     ...misfits.notes,
   ];
+  const hasHollowValues = holdsHollow(shape);
+  const areAsWritten = !asText && declared.length === 0 && mixed.length === 0 && !hasHollowValues;
+  const linesOf = (run: readonly SeenFile[]): KnownLines | undefined => {
+    const paths = run.map(({ file }) => file.path);
+    const lines = sharedLines(
+      paths,
+      run.map(({ tally }) => tally.lining),
+    );
+    return lines && { ...lines, areAsWritten, stamp: paths.map((path) => stamps.get(path)).join() };
+  };
   return runsOf(ready, ({ form }) => form).map((run, at) => ({
-    table: { ...tableOf(run), columns: row.keyed, asText, hasHollowValues: holdsHollow(shape) },
+    table: { ...tableOf(run), columns: row.keyed, asText, hasHollowValues, lines: linesOf(run) },
+    rows: tableOf(run).rows,
     originals: run.map(({ original }) => original),
     columns: row.columns,
     faultField: row.faultField,

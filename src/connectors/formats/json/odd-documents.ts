@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { JsonTable } from '../../../plan/tables/typed.ts';
 import { BLANK, Cursor, ENDS } from './cursor.ts';
 import type { Json } from './json-tree.ts';
+import { isLined, type Lining, LONGEST_LINE, linedExpression } from './lining.ts';
 import { firstRun, type Run, runInThread, type Search, type Thread } from './matching-run.ts';
 import { type Pattern, printPattern, type Style } from './patterns.ts';
 
@@ -20,15 +21,19 @@ export interface Tally {
   readonly documents: number;
   /** Some documents matched only with their keys in any order, which lets a key pass twice. */
   readonly mayRepeatKeys: boolean;
+  /** Where all of the documents keep to it. */
+  readonly lining?: Lining | undefined;
 }
 
 interface SampledFile extends Pick<JsonTable, 'form' | 'longest'> {
   readonly path: string;
+  /** What the first of the expressions was made for. */
+  readonly lining?: Lining | undefined;
   readonly onEnd?: (tally: Tally) => void;
 }
 
 /** Expressions for one document with its separator, the fastest first. */
-export function expressionsFor(pattern: Pattern, form: JsonTable['form']): string[] {
+export function expressionsFor(pattern: Pattern, form: JsonTable['form'], lining?: Lining): string[] {
   const space = form === 'lines' ? '[ \\t]*' : BLANK;
   const styles: Style[] = [
     { space: '', keys: 'all' },
@@ -36,7 +41,10 @@ export function expressionsFor(pattern: Pattern, form: JsonTable['form']): strin
     { space, keys: 'ordered' },
     { space, keys: 'any' },
   ];
-  return styles.map((style) => `${BLANK}(?:${printPattern(pattern, style)})${ENDS[form].each}`);
+  return [
+    ...(lining ? [linedExpression(pattern, lining)] : []),
+    ...styles.map((style) => `${BLANK}(?:${printPattern(pattern, style)})${ENDS[form].each}`),
+  ];
 }
 
 function sharesOf(bytes: number): number {
@@ -48,7 +56,7 @@ function sharesOf(bytes: number): number {
  * fraction of the time of any parser. Throws a `JsonFault` where the file is not standard JSON of its form.
  */
 export async function* oddDocuments(
-  { path, form, longest, onEnd }: SampledFile,
+  { path, form, longest, lining, onEnd }: SampledFile,
   expressions: readonly string[],
   signal: AbortSignal | undefined,
   share: (bytes: number) => number = sharesOf,
@@ -56,6 +64,7 @@ export async function* oddDocuments(
   const descriptor = openSync(path, 'r');
   const threads: Thread[] = [];
   let [matches, misses, mayRepeatKeys] = [0, 0, false];
+  let kept = lining;
   try {
     const cursor = new Cursor(descriptor, form, longest);
     const search = (from: number, to: number, documents = expressions): Search => ({
@@ -68,6 +77,7 @@ export async function* oddDocuments(
     const pass = ({ to, count, loosest }: Run): void => {
       cursor.at = to;
       matches += count;
+      if (loosest > 0) kept = undefined;
       mayRepeatKeys ||= loosest === expressions.length - 1;
     };
     async function* until(end: number): AsyncGenerator<Json> {
@@ -77,7 +87,9 @@ export async function* oddDocuments(
         const documents = expressions.slice(0, 1 + misses / MISSES_PER_STYLE);
         pass(firstRun(search(from, Math.min(end, from + TURN_BYTES), documents)));
         await setImmediate();
-        const document = cursor.at === from ? cursor.next() : undefined;
+        if (cursor.at > from) continue;
+        const document = cursor.next();
+        if (kept && !isLined(cursor.textSince(from), kept, expressions[0] as string)) kept = undefined;
         if (document === undefined) continue;
         misses++;
         yield document;
@@ -94,7 +106,11 @@ export async function* oddDocuments(
       if (cursor.at === run.from) pass(run);
     }
     yield* until(Number.POSITIVE_INFINITY);
-    onEnd?.({ documents: matches + misses, mayRepeatKeys });
+    onEnd?.({
+      documents: matches + misses,
+      mayRepeatKeys,
+      lining: cursor.window > LONGEST_LINE ? undefined : kept,
+    });
   } finally {
     await Promise.all(threads.map(({ stop }) => stop()));
     closeSync(descriptor);

@@ -12,6 +12,8 @@ export interface Style {
   readonly space: string;
   /** Every key in its order, some of them in that order, or any in any order. */
   readonly keys: 'all' | 'ordered' | 'any';
+  /** No NaN, and nothing between a key and its colon. */
+  readonly isStrict?: boolean;
 }
 
 export type Pattern = string | ((style: Style) => string);
@@ -21,8 +23,9 @@ type Member<Value> = readonly [key: string | undefined, value: Value];
 
 const LARGEST_LONG = '9223372036854775807';
 const PLAIN_TEXT = '[^"\\\\\\0-\\x1f]*';
+const HEX = '[\\da-fA-F]';
 /** Half of a surrogate pair is no character. */
-const ESCAPE = '\\\\(?:["\\\\/bfnrt]|u(?![dD][89a-fA-F])\\w{4}|u[dD][89abAB]\\w\\w\\\\u[dD][c-fC-F]\\w\\w)';
+const ESCAPE = `\\\\(?:["\\\\/bfnrt]|u(?![dD][89a-fA-F])${HEX}{4}|u[dD][89abAB]${HEX}{2}\\\\u[dD][c-fC-F]${HEX}{2})`;
 
 export const NOTHING = '[]';
 export const STRING_PATTERN = `"${PLAIN_TEXT}(?:${ESCAPE}${PLAIN_TEXT})*"`;
@@ -49,14 +52,15 @@ const LONG_PATTERN = [
 ].join('|');
 
 /** Until a number with more whole digits than a double keeps has been seen, none may pass. */
-function doublePattern(whole: number): string {
+function doublePattern(whole: number): Pattern {
   const exponent = whole > DOUBLE_DIGITS ? '[+-]?\\d\\d?' : '(?:-\\d\\d?|\\+?(?:0?\\d|1[0-4]))';
   const plain = `(?:0|[1-9]\\d{0,${DOUBLE_DIGITS - 1}})(?:\\.\\d+)?`;
-  return `${UNROUNDED}-?(?:${plain}|\\d(?:\\.\\d+)?[eE]${exponent})|NaN`;
+  const finite = `${UNROUNDED}-?(?:${plain}|\\d(?:\\.\\d+)?[eE]${exponent})`;
+  return ({ isStrict }) => (isStrict ? finite : `${finite}|NaN`);
 }
 
 /** The numbers that the engine reads exactly as this type; undefined where it would bend those with `whole` digits. */
-export function numberPattern(type: Type, whole: number): string | undefined {
+export function numberPattern(type: Type, whole: number): Pattern | undefined {
   if (type.kind === 'long') return whole > LONG_DIGITS ? LONG_PATTERN : wholePattern(LONG_DIGITS);
   if (type.kind === 'double') return doublePattern(whole);
   if (type.kind !== 'decimal') return undefined;
@@ -108,10 +112,10 @@ function branches(choices: readonly (readonly string[])[], depth = 0): string {
 }
 
 function printMembers(fields: readonly Member<Pattern>[], style: Style): string {
-  const { space, keys } = style;
+  const { space, keys, isStrict } = style;
   const members = fields.map(([key, value]) => [
     ...(key === undefined ? [STRING_PATTERN] : ['"', ...keyCharacters(key), '"']),
-    `${space}:${space}(?:${printPattern(value, style)})`,
+    `${isStrict ? '' : space}:${space}(?:${printPattern(value, style)})`,
   ]);
   if (members.length === 0) return '';
   const end = itemEnd(style, '}');

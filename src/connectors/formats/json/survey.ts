@@ -3,6 +3,7 @@ import type { ReadDepth } from '../../../steps/source/source-facts.ts';
 import type { SourceFile } from '../format-reader.ts';
 import { type ReadSettings, readDocuments, type Sighting } from './document-file.ts';
 import { JsonFault } from './json-tree.ts';
+import { liningOf } from './lining.ts';
 import { expressionsFor, oddDocuments, type Tally } from './odd-documents.ts';
 import { type Pattern, printPattern } from './patterns.ts';
 import type { RowLayout } from './row-layout.ts';
@@ -70,8 +71,7 @@ async function holds(
   signal: AbortSignal | undefined,
 ): Promise<boolean> {
   const unread = files.filter(({ isWhole }) => !isWhole);
-  const forms = new Set(unread.map(({ form }) => form));
-  const expressions = new Map([...forms].map((form) => [form, expressionsFor(pattern, form)]));
+  const expressions = new Map<string, string[]>();
   const most = unread.reduce((total, { file }) => total + file.bytes / BYTES_PER_ODD_DOCUMENT, ODD_DOCUMENTS);
   let count = 0;
   for (const seen of unread) {
@@ -79,7 +79,11 @@ async function holds(
     const onEnd = (tally: Tally): void => {
       seen.tally = tally;
     };
-    const odd = oddDocuments({ path: file.path, form, longest, onEnd }, expressions.get(form) ?? [], signal);
+    const lining = liningOf(file.path, form, longest);
+    const key = JSON.stringify([form, lining]);
+    const known = expressions.get(key) ?? expressionsFor(pattern, form, lining);
+    expressions.set(key, known);
+    const odd = oddDocuments({ path: file.path, form, longest, lining, onEnd }, known, signal);
     for await (const document of odd) {
       shape.addDocument(document);
       if (++count % ODD_DOCUMENTS === 0 && !sameText(pattern, layOut(shape).pattern)) return false;

@@ -1,6 +1,6 @@
 import { type Column, type Expr, exprKey } from '../../../expressions/expr.ts';
-import { STRING } from '../../../expressions/types.ts';
-import { compute } from '../../build.ts';
+import { LONG, STRING } from '../../../expressions/types.ts';
+import { compute, position } from '../../build.ts';
 import type { Output } from '../../output.ts';
 import type { Computed, NewColumn, Relation, RelationOf, ScanField } from '../../relation.ts';
 import { rewrite } from '../../traverse.ts';
@@ -13,9 +13,10 @@ interface Added {
   readonly sides: readonly Computed[][];
   readonly above: Computed[];
   readonly made: Map<string, Column>;
+  position?: Column;
 }
 
-/** Columns of text to add to the nodes of a plan. Asking twice for one gives the same column. */
+/** Columns to add to the nodes of a plan. Asking twice for one gives the same column. */
 export class Additions {
   private readonly byNode = new Map<Relation, Added>();
   private readonly newColumn: NewColumn;
@@ -52,6 +53,13 @@ export class Additions {
     return this.once(node, exprKey(value), ({ above }, column) => above.push({ column, value }));
   }
 
+  /** The number of each row that the node hands on. */
+  position(node: Relation): Column {
+    const added = this.of(node);
+    added.position ??= this.newColumn('line_number', LONG);
+    return added.position;
+  }
+
   applyTo(outputs: readonly Output[], change: (node: Relation, original: Relation) => Relation): Output[] {
     return rewrite(outputs, (node, original) => {
       const added = this.byNode.get(original);
@@ -66,7 +74,8 @@ export class Additions {
         ...(node.kind === 'scan' && { fields: [...node.fields, ...fields] }),
         ...(node.kind === 'union' && { merged: [...node.merged, ...merged] }),
       } as Relation;
-      return computed(wider, above);
+      const rows = computed(wider, above);
+      return added.position ? { ...position(rows, added.position), step: node.step } : rows;
     });
   }
 

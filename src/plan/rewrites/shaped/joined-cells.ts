@@ -16,8 +16,6 @@ import { Additions } from './additions.ts';
 import type { PlanContext } from './context.ts';
 import { type Run, RunFinder, textsOf } from './runs.ts';
 
-const LONG_LINE_CELLS = 32;
-
 /** Quoting in SQL costs more than in the writer, so joining pays only where few cells need it. */
 function pays(cells: readonly Column[], runs: readonly Run[]): boolean {
   const left = cells.filter(
@@ -91,7 +89,6 @@ export function withJoinedCells(outputs: readonly Output[], context: PlanContext
           ...withLine,
           columns: [joined],
           write: { ...write, quote: '' },
-          hasLongLines: columns.length >= LONG_LINE_CELLS,
         }
       : { ...withLine, columns: columns.with(-1, joined) };
   });

@@ -4,7 +4,8 @@ import { arrayOf, STRING, structOf } from '../../../expressions/types.ts';
 import { compute, scan } from '../../build.ts';
 import type { NewColumn, Relation, RelationOf } from '../../relation.ts';
 import type { DelimitedTable } from '../../tables/delimited.ts';
-import { isWithin, type LineShape, NO_DELIMITER } from '../../tables/line-shape.ts';
+import { isWithin, type LineShape } from '../../tables/line-shape.ts';
+import { lineScan } from './line-scan.ts';
 
 type Scan = RelationOf<'scan'>;
 
@@ -86,13 +87,7 @@ function asType(value: Expr, { type }: Column): Expr {
 function byLines(node: Scan, table: DelimitedTable, shape: LineShape, newColumn: NewColumn): Relation {
   const { width, delimiter } = table;
   const line = newColumn('line', STRING);
-  const files = node.fields.filter(({ field }) => field === 'file');
-  const whole = { ...table, width: 1, delimiter: NO_DELIMITER, quote: '', types: [STRING] };
-  const lines = {
-    ...scan(whole, [{ column: line, field: 0 }, ...files], node.bytes),
-    ordered: node.ordered,
-    step: node.step,
-  };
+  const lines = lineScan(node, table, line);
   const cuts = cutsOf(node, width);
   const cutter = cheapestCutter(cuts, shape, delimiter);
   const value = cutter.parts(line);

@@ -1,3 +1,4 @@
+import { LONG } from '../../../expressions/types.ts';
 import { cellStyleOf } from '../../cell-text.ts';
 import type { FileTable } from '../../file-table.ts';
 import type { Output } from '../../output.ts';
@@ -7,7 +8,10 @@ import { type Form, type LineShape, mayHaveShape, type ShapeQuestion } from '../
 import { columnsAfter, nodesOf, rewrite } from '../../traverse.ts';
 import { prune } from '../prune.ts';
 import type { PlanContext } from './context.ts';
+import { type CopyingPlan, withCopiedLines } from './copied-lines.ts';
+import { documentScan } from './document-scans.ts';
 import { withJoinedCells } from './joined-cells.ts';
+import { textKeysIn, withNumberKeys } from './number-keys.ts';
 import { carriesLines, linesPay, shapedScan } from './shaped-scans.ts';
 import { conversionsIn, typedFields } from './typed-fields.ts';
 
@@ -23,12 +27,14 @@ function isTextScan(node: Relation): node is TextScan {
 /** What is worth finding out about the tables of these scans. */
 export function shapeQuestions(outputs: readonly Output[], scans: readonly Relation[]): ShapeQuestion[] {
   const conversions = conversionsIn(outputs);
+  const keys = [...textKeysIn(outputs).values()].flat();
   const writesText = outputs.some(cellStyleOf);
   return scans.filter(isTextScan).flatMap((node) => {
     const { table, fields } = node;
-    const types = Array.from(
-      { length: table.width },
-      (_, at) => conversions.get(fields.find(({ field }) => field === at)?.column.id ?? 0)?.type,
+    const types = Array.from({ length: table.width }, (_, at) =>
+      keys.some((key) => key.table === table && key.field === at)
+        ? LONG
+        : conversions.get(fields.find(({ field }) => field === at)?.column.id ?? 0)?.type,
     );
     const atBest = types.map((): Form => 'bare');
     const isWorthIt =
@@ -38,16 +44,18 @@ export function shapeQuestions(outputs: readonly Output[], scans: readonly Relat
   });
 }
 
+function hasReadyLines({ table }: RelationOf<'scan'>): boolean {
+  return table.format === 'json'
+    ? table.lines !== undefined
+    : table.format === 'parquet' && table.endsWithLine === true;
+}
+
 /** The same outputs by a cheaper plan, provided that the tables have these shapes. */
-export function shaped(
-  outputs: readonly Output[],
-  shapes: ReadonlyMap<FileTable, LineShape>,
-): readonly Output[] {
+export function shaped(outputs: readonly Output[], shapes: ReadonlyMap<FileTable, LineShape>): CopyingPlan {
   const nodes = nodesOf(outputs);
-  const hasLines = nodes.some(
-    (node) => node.kind === 'scan' && node.table.format === 'parquet' && node.table.endsWithLine,
-  );
-  if ((shapes.size === 0 && !hasLines) || nodes.length > MOST_NODES) return outputs;
+  const hasLines = nodes.some((node) => node.kind === 'scan' && hasReadyLines(node));
+  if ((shapes.size === 0 && !hasLines) || nodes.length > MOST_NODES)
+    return { outputs, tasks: outputs.map((_, place) => ({ place })) };
   const split = new Set<FileTable>();
   const context: PlanContext = {
     shapeOf: (table) => shapes.get(table),
@@ -55,13 +63,24 @@ export function shaped(
     newColumn: columnsAfter(outputs.map(({ input }) => input)),
   };
   const typed = prune(typedFields(outputs, context));
-  const joined = (): Output[] => prune(withJoinedCells(typed, context));
+  const textKeys = textKeysIn(outputs);
+  const carrying = (): CopyingPlan => {
+    const joined = prune(withNumberKeys(withJoinedCells(typed, context), textKeys, context));
+    const plan = withCopiedLines(joined, context.newColumn);
+    return { ...plan, outputs: prune(plan.outputs) };
+  };
+  const first = carrying();
   // Only a plan that carries lines shows how many fields would still have to be cut out of them.
-  for (const node of nodesOf(joined()).filter(isTextScan))
+  for (const node of nodesOf(first.outputs).filter(isTextScan))
     if (carriesLines(node, node.table) && !linesPay(node, node.table, shapes.get(node.table) ?? []))
       split.add(node.table);
-  return rewrite(joined(), (node) => {
-    const shape = isTextScan(node) && shapes.get(node.table);
-    return shape ? shapedScan(node, node.table, shape, context.newColumn) : node;
+  const plan = split.size === 0 ? first : carrying();
+  const scanned = rewrite(plan.outputs, (node) => {
+    if (node.kind !== 'scan') return node;
+    const { table } = node;
+    if (table.format === 'json') return documentScan(node, table, context.newColumn);
+    const shape = shapes.get(table);
+    return shape && table.format === 'delimited' ? shapedScan(node, table, shape, context.newColumn) : node;
   });
+  return { ...plan, outputs: scanned };
 }
