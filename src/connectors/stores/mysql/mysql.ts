@@ -1,5 +1,4 @@
 import type { Socket } from 'node:net';
-import { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import client, {
   type Connection,
@@ -137,11 +136,16 @@ function driverOf(connection: Connection): Driver {
     },
     // LOAD DATA LOCAL is off in most servers, and turns errors into warnings where it is on.
     async loadFile(destination, { path }) {
-      async function* inserts(): AsyncGenerator<string> {
-        for await (const rows of batchesIn(path)) yield insertOf(destination, rows);
+      let running: Promise<unknown> | undefined;
+      for await (const rows of batchesIn(path)) {
+        // Made while the server works on the one before.
+        const insert = insertOf(destination, rows);
+        await running;
+        running = query(insert);
+        // Its failure is heard where it is awaited.
+        running.catch(() => {});
       }
-      // The stream makes the next statement while the server works on this one.
-      for await (const insert of Readable.from(inserts(), { highWaterMark: 1 })) await query(insert);
+      await running;
     },
     loadRows: async (destination, rows) => void (await query(insertOf(destination, rows))),
     script,
