@@ -1,13 +1,14 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import type { Framing } from '../../plan/rewrites/shaped/copied-lines.ts';
 
-/** A file that is written from ready rows, several batches at a time. */
+/** A file that is written from ready rows in the background. */
 export class RowFile {
   rows = 0;
   readonly rowEnd: string;
   private readonly framing: Framing;
   private readonly handle: FileHandle;
   private size = 0;
+  private written = Promise.resolve();
 
   private constructor(handle: FileHandle, framing: Framing) {
     [this.handle, this.framing, this.rowEnd] = [handle, framing, framing.each];
@@ -21,13 +22,17 @@ export class RowFile {
     return this.add(Buffer.from(this.framing.first), 0);
   }
 
-  /** Each row ends with `rowEnd`. The bytes take their place in the file at once, and must stay until they are written. */
-  async add(bytes: Buffer, rows: number): Promise<void> {
+  /** Each row ends with `rowEnd`. The bytes must stay as they are until they are written. */
+  add(bytes: Buffer, rows: number): Promise<void> {
     const place = this.size;
     this.size += bytes.length;
     this.rows += rows;
-    for (let done = 0; done < bytes.length; )
-      done += (await this.handle.write(bytes, done, bytes.length - done, place + done)).bytesWritten;
+    // Writes at the same time would only wait for the file's lock.
+    this.written = this.written.then(async () => {
+      for (let done = 0; done < bytes.length; )
+        done += (await this.handle.write(bytes, done, bytes.length - done, place + done)).bytesWritten;
+    });
+    return this.written;
   }
 
   async finish(): Promise<void> {
@@ -37,8 +42,8 @@ export class RowFile {
     await this.add(Buffer.from(last), 0);
   }
 
-  /** Waits for any writes. */
-  close(): Promise<void> {
-    return this.handle.close();
+  async close(): Promise<void> {
+    await Promise.allSettled([this.written]);
+    await this.handle.close();
   }
 }
