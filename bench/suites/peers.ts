@@ -1,21 +1,25 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { agreement } from '../support/agreement.ts';
 import { bundledPeer } from '../support/bundled.ts';
-import { agreement } from '../support/contenders.ts';
 import { generatedFolder } from '../support/data.ts';
-import { type Command, fastest, type Measure, measure, race } from '../support/measure.ts';
+import { type Command, fastest, KILLED, type Measure, measure, race } from '../support/measure.ts';
 import { ratioText, type Suite, secondsText } from '../support/suite.ts';
 import { duckdb, polars, sparkStatements, type Trial, weir, weirFlow } from '../workloads/contenders.ts';
 import { orderFields, type Shape, tables } from '../workloads/tables.ts';
 import { WORKLOADS, type Workload } from '../workloads/workloads.ts';
 
-/** 10M wide rows are 7 GB of CSV, and more JSON than Polars can hold, so they run only where `--rows` asks. */
+/** 10M wide rows take most of an hour, and 70 GB of disk, so they run only where `--rows` asks. */
 const SIZES: Readonly<Record<Shape, readonly number[]>> = {
   narrow: [1000, 1_000_000, 10_000_000],
   wide: [1000, 1_000_000],
 };
 
-interface Result extends Record<'cold' | 'cached' | 'sql', Measure> {
+/** With more wide rows, a source's copy would not fit the cache, and each peer's way is chosen on this many. */
+const MOST_WIDE_ROWS = 1_000_000;
+
+interface Result extends Record<'cold' | 'sql', Measure> {
+  readonly cached: Measure | undefined;
   readonly frames: Measure | undefined;
   readonly spark: Measure | undefined;
 }
@@ -28,9 +32,10 @@ async function trialOf(workload: Workload, rows: number, shape: Shape): Promise<
   return { ...workload, folder: await generatedFolder(`${shape}-${rows}`, files), fields, declared };
 }
 
-function fasterWay(commands: readonly Command[], folder: string): Command[] {
-  if (commands.length <= 1) return [...commands];
-  const measures = commands.map((command) => measure(command, folder));
+function fasterWay(ways: (trial: Trial) => Command[], trial: Trial, smaller: Trial): Command[] {
+  const commands = ways(trial);
+  if (commands.length <= 1) return commands;
+  const measures = ways(smaller).map((command) => measure(command, smaller.folder));
   return [commands[measures.indexOf(fastest(measures))] as Command];
 }
 
@@ -44,31 +49,31 @@ async function onSpark(trial: Trial): Promise<Measure | undefined> {
   );
 }
 
-async function contest(trial: Trial, runs: number): Promise<Result> {
+async function contest(trial: Trial, smaller: Trial, runs: number): Promise<Result> {
   const { folder, name, ordered } = trial;
-  const [coldFlow, cachedFlow] = [weirFlow(trial, 'cold'), weirFlow(trial, 'cached')];
-  measure(weir('cache', cachedFlow), folder);
+  const coldRun = weir('run', weirFlow(trial, 'cold'));
+  const cachedFlows = trial === smaller ? [weirFlow(trial, 'cached')] : [];
+  for (const flow of cachedFlows) measure(weir('cache', flow), folder);
   const commands = [
-    weir('run', coldFlow),
-    weir('run', cachedFlow),
-    ...fasterWay(duckdb(trial), folder),
-    ...fasterWay(polars(trial), folder),
+    coldRun,
+    ...cachedFlows.map((flow) => weir('run', flow)),
+    ...fasterWay(duckdb, trial, smaller),
+    ...fasterWay(polars, trial, smaller),
   ];
-  const agree = agreement(folder, name, ordered);
-  const [cold, cached, sql, frames] = (await race(commands, folder, runs, agree)) as [
-    Measure,
-    Measure,
-    Measure,
-    Measure?,
-  ];
-  rmSync(join(folder, 'cached'), { recursive: true });
+  const agree = agreement(folder, name, ordered, () => measure(coldRun, folder));
+  const [cold, ...others] = (await race(commands, folder, runs, agree)) as [Measure, ...Measure[]];
+  const [cached] = others.splice(0, cachedFlows.length);
+  const [sql, frames] = others as [Measure, Measure?];
+  rmSync(join(folder, 'cached'), { recursive: true, force: true });
   const spark = await onSpark(trial);
   if (spark) await agree(commands.length);
   return { cold, cached, sql, frames, spark };
 }
 
-function cell({ seconds, megabytes }: Measure): string {
-  return `${secondsText(seconds)}, ${Math.round(megabytes)} MB`;
+function cell(result: Measure): string {
+  return result === KILLED
+    ? 'out of memory'
+    : `${secondsText(result.seconds)}, ${Math.round(result.megabytes)} MB`;
 }
 
 /** The speed of the cold and the cached run against the faster peer, against Spark, and the memory against Polars. */
@@ -77,7 +82,7 @@ function ratios({ cold, cached, sql, frames, spark }: Result): number[] {
   const overSpark = (spark?.seconds ?? Number.NaN) / cold.seconds;
   return [
     seconds / cold.seconds,
-    seconds / cached.seconds,
+    seconds / (cached?.seconds ?? Number.NaN),
     overSpark,
     cold.megabytes / (frames?.megabytes ?? Number.NaN),
   ];
@@ -108,10 +113,21 @@ export const peers: Suite = {
       for (const size of workloads.length === 0 ? [] : rows === undefined ? SIZES[shape] : [rows]) {
         const lines: number[][] = [];
         for (const workload of workloads) {
-          const result = await contest(await trialOf(workload, size, shape), runs);
+          const trial = await trialOf(workload, size, shape);
+          const isHuge = shape === 'wide' && size > MOST_WIDE_ROWS;
+          const result = await contest(
+            trial,
+            isHuge ? await trialOf(workload, MOST_WIDE_ROWS, shape) : trial,
+            runs,
+          );
           const { cold, cached, sql, frames, spark } = result;
           lines.push(ratios(result));
-          const times = [cell(cold), secondsText(cached.seconds), cell(sql), frames ? cell(frames) : ''];
+          const times = [
+            cell(cold),
+            cached ? secondsText(cached.seconds) : '',
+            cell(sql),
+            frames ? cell(frames) : '',
+          ];
           yield [
             workload.name,
             ...times,

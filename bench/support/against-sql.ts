@@ -1,4 +1,5 @@
-import { agreement, duckdbCommand, weirCommand } from './contenders.ts';
+import { agreement } from './agreement.ts';
+import { duckdbCommand, weirCommand } from './contenders.ts';
 import { dataFolder } from './data.ts';
 import { race } from './measure.ts';
 import { ratioText, type Settings, secondsText } from './suite.ts';

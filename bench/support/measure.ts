@@ -12,6 +12,9 @@ export interface Measure {
   readonly megabytes: number;
 }
 
+/** The system ends a process for which it has no more memory. */
+export const KILLED: Measure = { seconds: Number.POSITIVE_INFINITY, megabytes: Number.NaN };
+
 export type Command = readonly [program: string, ...args: string[]];
 
 /** One whole process, from cold: no earlier output and no cache. GNU time reports the peak memory. */
@@ -24,6 +27,7 @@ export function measure(command: Command, folder: string): Measure {
     encoding: 'utf8',
   });
   const seconds = (performance.now() - started) / 1000;
+  if (stderr?.includes('terminated by signal 9')) return KILLED;
   if (status !== 0) throw new Error(`${command.join(' ')} failed: ${error?.message ?? stderr}`);
   return { seconds, megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024 };
 }
@@ -45,7 +49,7 @@ export async function race(
       const own = measures[index] as Measure[];
       if (run > 0 && fastest(own).seconds > HOPELESS_SECONDS + 3 * fastest(measures.flat()).seconds) continue;
       own.push(measure(command, folder));
-      if (run === 0) await afterFirstRun?.(index);
+      if (run === 0 && own[0] !== KILLED) await afterFirstRun?.(index);
     }
   }
   return measures.map(fastest);
