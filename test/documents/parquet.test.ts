@@ -75,6 +75,15 @@ test('files with other columns and types lose nothing', async () => {
   });
 });
 
+test('files keep their order where one with other columns lies between two alike', async () => {
+  const files = {
+    'a.parquet': await parquet('1 AS n'),
+    'b.parquet': await parquet("2 AS n, 'x' AS more"),
+    'c.parquet': await parquet('3 AS n'),
+  };
+  expect((await read(files)).rows.map(([n]) => n)).toEqual([1, 2, 3]);
+});
+
 test('a filter and the choice of columns reach the scan', async () => {
   const path = workspace({ 'a.parquet': await parquet('1 AS a, 2 AS b, 3 AS c') }).path('a.parquet');
   const columns = ['a', 'b', 'c'].map((name) => ({ name, type: INTEGER }));

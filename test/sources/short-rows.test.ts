@@ -16,6 +16,8 @@ async function read(text: string, options = '') {
   }
 }
 
+/** More than the head, and than a file that is simply copied. */
+const PLAIN = Array(300).fill(`1,2,3,${'4'.repeat(250)}`);
 const cell = fc.oneof(
   { weight: 6, arbitrary: fc.constantFrom('x', 'é', '', ' ', '""', '"a,b"', '"a""b"', '#', 'a\\b') },
   fc.constantFrom('"a\nb"', '5" disk', '"a" ', '"a"b', '"a\\",b"', 'a\rb', '\t', 'NA'),
@@ -27,10 +29,11 @@ test('short rows read the same in the engine as through a tidy copy', async () =
     fc.asyncProperty(
       fc.array(line, { maxLength: 4 }),
       fc.constantFrom('\n', '\r\n'),
-      fc.constantFrom(0, 300),
+      fc.boolean(),
       fc.constantFrom('', ', keepEmptyRows: true', ", nullValue: ['NA']", String.raw`, escapeChar: '\\'`),
-      async (lines, end, plainRows, options) => {
-        const text = ['a,b,c,d', ...Array(plainRows).fill('1,2,3,4'), '1,2', ...lines, ''].join(end);
+      async (lines, end, isLate, options) => {
+        const body = isLate ? [...PLAIN, '1,2', ...lines] : ['1,2', ...lines, ...PLAIN];
+        const text = ['a,b,c,d', ...body, ''].join(end);
         // Only a tidy copy can leave out a footer.
         expect(await read(text, options)).toEqual(
           await read(`${text}total`, `${options}, skipFooterRows: 1`),
@@ -42,10 +45,11 @@ test('short rows read the same in the engine as through a tidy copy', async () =
 }, 60_000);
 
 test('an empty last value is not counted as a short row, and lines count from the top', async () => {
-  expect(await read('a,b,c\n1,2,\n\n3,4,""\n5\n,\n6,7')).toEqual({
-    rows: 4,
+  const rest = '8,9,0\n'.repeat(20_000);
+  expect(await read(`a,b,c\n1,2,\n\n3,4,""\n5\n,\n${rest}6,7`)).toEqual({
+    rows: 20_004,
     notes: ['skipped 1 empty row of in.csv', 'padded 2 short rows with nulls, the first at in.csv:5'],
-    text: 'a,b,c\n1,2,\n3,4,\n5,,\n6,7,\n',
+    text: `a,b,c\n1,2,\n3,4,\n5,,\n${rest}6,7,\n`,
   });
 });
 

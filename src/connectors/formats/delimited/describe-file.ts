@@ -15,6 +15,8 @@ import type { Layout } from './layout.ts';
 import { tidyCopy, tidyTable } from './tidy-copy.ts';
 
 const DELIMITER_NAMES: Readonly<Record<string, string>> = { '\t': 'tabs', ';': 'semicolons', '|': 'pipes' };
+/** A tidy copy of a smaller file takes less time than the query that would count its short rows. */
+const LEAST_PADDED_BYTES = 64 << 10;
 
 interface Reading {
   readonly table: DelimitedTable;
@@ -58,7 +60,7 @@ export async function readDirectly(
   context: ReadContext,
 ): Promise<Reading | undefined> {
   const found = directTable(file.path, layout, options);
-  if (found === undefined) return undefined;
+  if (found === undefined || (found.isPadded && file.bytes < LEAST_PADDED_BYTES)) return undefined;
   const { width, sample } = layout;
   const table = isPlainUtf8(file, options)
     ? found
