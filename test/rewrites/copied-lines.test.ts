@@ -51,6 +51,22 @@ test('lines keep their numbers across files, blocks and bitmaps', async () => {
   expect([counts, isCopied]).toEqual([[600_000, 10_821], true]);
 });
 
+test.each([
+  ['in most rows', (at: number) => at % 5 > 0, '\n'],
+  ['in a late row', (at: number) => at === 59_990, '\r\n'],
+])('rows are copied whole with line breaks %s', async (_, isBroken, lineEnd) => {
+  // Each break is followed by what looks like a row.
+  const note = (at: number) =>
+    isBroken(at) ? `"see ""it""\n1,1,x${'\r\n2,2,y'.repeat(at % 9_999 ? 1 : 3000)}"` : 'none';
+  const lines = Array.from({ length: 60_000 }, (_, at) => `${at % 40_000},${at % 7},${note(at)}${lineEnd}`);
+  const files = { 'in.csv': `n,k,text${lineEnd}${lines.join('')}` };
+  const kept = await compare("output(k as integer), path: 'in.csv'", "dedupe(by(n), keep: 'last')", files);
+  expect([kept.rows, kept.isCopied]).toEqual([[60_000, 40_000], true]);
+  expect((await compare("path: 'in.csv'", 'derive(more = length(text))', files)).rows).toEqual([
+    60_000, 60_000,
+  ]);
+});
+
 test('bytes that are no UTF-8 are not copied, though no step reads their column', async () => {
   const bytes = Buffer.concat([
     Buffer.from(HEADER + rows(100_000).join('')),

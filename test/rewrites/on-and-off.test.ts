@@ -28,7 +28,17 @@ const CELLS = {
   ],
   note: [
     ['x', '東京', '"p@ q"', '"say ""hi"""', '"@"', '"#1"', '', "'"],
-    ['"x"', '"line\r\nbreak"', '"open', 'x@extra', 'c:\\dir', '"a"b'],
+    [
+      '"x"',
+      '"line\r\nbreak"',
+      '"\n\n1@a@@@x\n"',
+      '"say ""\n"""',
+      '"lone\rreturn"',
+      '"open',
+      'x@extra',
+      'c:\\dir',
+      '"a"b',
+    ],
   ],
 } as const;
 

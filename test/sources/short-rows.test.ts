@@ -58,3 +58,9 @@ test('far below a short row, a quoted line break is kept and a long row fails', 
   expect((await read(`${start}3,"x\n4,y"\n`)).rows).toBe(20_002);
   expect((await read(`${start}3,y,z\n`)).failure).toContain('in.csv:20003: this row has 3 fields');
 });
+
+test('spaces before a quote do not split a short row inside the quotes', async () => {
+  const rest = '8,9,0\n'.repeat(20_000);
+  const { text } = await read(`a,b,c\n5\n${rest}1,  "x,y"\n`);
+  expect(text.slice(-9)).toBe('1,"x,y",\n');
+});

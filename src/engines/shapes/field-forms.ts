@@ -13,7 +13,8 @@ export interface State {
 type Edge = State['edges'][number];
 
 const DIGITS = '0123456789';
-const NEVER = `\r\n\0${NO_DELIMITER}`;
+const BREAKS = '\r\n';
+const NEVER = `${BREAKS}\0${NO_DELIMITER}`;
 const END: State = { mayEnd: true, edges: [] };
 /** The most digits that always fit. */
 const WHOLE_DIGITS: Partial<Record<Type['kind'], number>> = { byte: 2, short: 4, integer: 9, long: 18 };
@@ -124,7 +125,7 @@ function looping(mayEnd: boolean, ...edges: Edge[]): State {
   return state;
 }
 
-function text(form: Form, delimiter: string): State {
+function text(form: Form, delimiter: string, hasBreaks: boolean): State {
   const takesAnything = form === 'minimal' || form === 'quoted';
   const refused: Edge = [takesAnything ? NEVER : `${NEVER}\\`, undefined];
   const bare = looping(true, refused, [`"${delimiter}${form === 'quoted' ? '' : COMMENT_SIGN}`, undefined]);
@@ -137,19 +138,25 @@ function text(form: Form, delimiter: string): State {
     [delimiter + COMMENT_SIGN, needed],
     ['"', takesAnything ? fork(['"', needed]) : undefined],
   );
+  if (hasBreaks) for (const state of [needed, needless]) state.edges.unshift([BREAKS, needed]);
   const opened = form === 'bare' ? undefined : form === 'quoted' ? needed : needless;
   return { ...bare, edges: [['"', opened], ...bare.edges] };
 }
 
 /** The automaton for a field's values; undefined where the type has no such form. */
-export function formAutomaton(form: Form, type: Type | undefined, delimiter: string): State | undefined {
+export function formAutomaton(
+  form: Form,
+  type: Type | undefined,
+  delimiter: string,
+  hasBreaks = false,
+): State | undefined {
   if (form === 'verbatim') return type && verbatim(type);
-  return form === 'fitting' ? type && fitting(type) : text(form, delimiter);
+  return form === 'fitting' ? type && fitting(type) : text(form, delimiter, hasBreaks);
 }
 
 /** The same, for values that start with something visible. */
 export function filled(start: State): State {
-  const blank: Edge = [' \t\f', undefined];
+  const blank: Edge = [` \t\f${BREAKS}`, undefined];
   const opened = step(start, '"');
   const afterQuote = opened && step(opened, '"');
   const quoted = opened && {

@@ -1,6 +1,6 @@
 import { open } from 'node:fs/promises';
 import type { LineFiles } from '../../plan/tables/line-files.ts';
-import { NEWLINE } from './line-matcher.ts';
+import { lastRowEnd } from './row-ends.ts';
 
 const FIRST_BYTES = 64 << 10;
 const BLOCK_BYTES = 1 << 20;
@@ -47,7 +47,7 @@ export async function* lineBlocks(
           if (end > 0) yield buffer.subarray(0, end + buffer.write(table.lineEnd, end));
           break;
         }
-        const end = block.lastIndexOf(NEWLINE) + 1;
+        const end = lastRowEnd(block, table.hasBreaks);
         if (end > 0) yield block.subarray(0, end);
         position = end > 0 || bytes === FIRST_BYTES ? position + end : undefined;
       }

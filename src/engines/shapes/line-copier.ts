@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { LineFiles } from '../../plan/tables/line-files.ts';
 import type { ChosenLines } from './chosen-lines.ts';
 import { BLOCK_ROOM, lineBlocks } from './line-blocks.ts';
-import { NEWLINE } from './line-matcher.ts';
+import { RowEnds } from './row-ends.ts';
 import type { RowFile } from './row-file.ts';
 
 /** A file that takes the chosen lines, or all of them. */
@@ -54,10 +54,11 @@ export class LineCopier {
     return passed;
   }
 
-  private findLines(block: Buffer, { itemIndent }: LineFiles): number {
+  private findLines(block: Buffer, { itemIndent, hasBreaks }: LineFiles): number {
     const { starts } = this;
+    const ends = new RowEnds(block, hasBreaks);
     let count = 0;
-    for (let at = 0; at < block.length; starts[++count] = at) at = block.indexOf(NEWLINE, at) + 1;
+    for (let end = ends.next(); end > 0; end = ends.next()) starts[++count] = end;
     const endsArray = itemIndent !== undefined && block[starts[count - 1] as number] === CLOSING_BRACKET;
     return endsArray ? count - 1 : count;
   }

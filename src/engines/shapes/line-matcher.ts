@@ -1,7 +1,7 @@
 import { type State, step } from './field-forms.ts';
+import { RowEnds } from './row-ends.ts';
 
 const [DEAD, START] = [0, 1];
-export const NEWLINE = 10;
 /** Keeps the table of pairs within 16 MB. */
 const MOST_ENTRIES = 1 << 22;
 /** Less is not worth filling that table for. */
@@ -89,12 +89,13 @@ export class LineMatcher {
   }
 
   /** `lines` ends with a line end. */
-  matches(lines: Buffer): boolean {
+  matches(lines: Buffer, hasBreaks = false): boolean {
     const { pairs } = this;
     const end = lines.length;
     if (end < FEWEST_BYTES || this.states * pairs > MOST_ENTRIES) return this.finishes(lines, START, 0, end);
     if (atWork !== this) this.fillTables();
-    const cut = (quarters: number): number => lines.indexOf(NEWLINE, (end >> 2) * quarters) + 1;
+    const ends = new RowEnds(lines, hasBreaks);
+    const cut = (quarters: number): number => ends.next((end >> 2) * quarters) || end;
     const [second, third, fourth] = [cut(1), cut(2), cut(3)];
     const shortest = Math.min(second, third - second, fourth - third, end - fourth) & ~3;
     const view = new DataView(lines.buffer, lines.byteOffset, end);

@@ -1,7 +1,8 @@
 import { FORMS, type Form, type LineShape, type ShapeQuestion } from '../../plan/tables/line-shape.ts';
 import { accepts, filled, formAutomaton, type State } from './field-forms.ts';
 import { BLOCK_ROOM, lineBlocks } from './line-blocks.ts';
-import { LineMatcher, NEWLINE } from './line-matcher.ts';
+import { LineMatcher } from './line-matcher.ts';
+import { lastRowEnd, RowEnds } from './row-ends.ts';
 
 interface Candidate {
   readonly form: Form;
@@ -13,10 +14,11 @@ const HEAD_BLOCKS = 2;
 /** A matcher takes about as long to build as so many lines take to look at. */
 const LINES_PER_MATCHER = 16;
 
-function candidatesOf({ table, types }: ShapeQuestion, field: number): Candidate[] {
+function candidatesOf({ table, types }: ShapeQuestion, field: number, hasBreaks: boolean): Candidate[] {
   const mustBeFilled = typeof table.emptyRows === 'object' && table.emptyRows.filledField === field;
-  return FORMS.flatMap((form) => {
-    const start = formAutomaton(form, types[field], table.delimiter);
+  // Telling the rows apart takes a step for each quote, which is too slow where every field has two.
+  return FORMS.filter((form) => !hasBreaks || form !== 'quoted').flatMap((form) => {
+    const start = formAutomaton(form, types[field], table.delimiter, hasBreaks);
     return start === undefined ? [] : [{ form, start: mustBeFilled ? filled(start) : start }];
   });
 }
@@ -37,25 +39,23 @@ export class ShapeFinder {
   readonly question: ShapeQuestion;
   /** Those at the ends of the files read so far. A shape allows no others. */
   emptyLines = 0;
-  private readonly blocks: AsyncGenerator<Buffer | undefined>;
+  private hasBreaks = false;
+  private blocks: AsyncGenerator<Buffer | undefined>;
   /** For each field, the forms that no line has ruled out. Undefined once a line fits none. */
   private candidates: Candidate[][] | undefined;
   private matcher: LineMatcher | undefined;
   private linesSinceMatcher = 0;
+  private sawOpenQuote = false;
 
   constructor(question: ShapeQuestion) {
     this.question = question;
-    this.blocks = lineBlocks(question.table, Buffer.allocUnsafe(BLOCK_ROOM), (count) => {
-      this.emptyLines += count;
-    });
-    this.candidates = Array.from({ length: question.table.width }, (_, field) =>
-      candidatesOf(question, field),
-    );
+    this.blocks = this.start();
   }
 
   /** The shape of the lines read so far; undefined where they have none. */
   get shape(): LineShape | undefined {
-    return this.candidates?.map(([narrowest]) => (narrowest as Candidate).form);
+    const forms = this.candidates?.map(([narrowest]) => (narrowest as Candidate).form);
+    return forms && { forms, hasBreaks: this.hasBreaks };
   }
 
   /** A file that cannot be read has no shape, and is left for the scan to report. */
@@ -67,6 +67,12 @@ export class ShapeFinder {
       if (value === undefined) this.candidates = undefined;
       else this.widenFor(value);
       if (this.linesSinceMatcher > 0) this.renewMatcher();
+      if (this.sawOpenQuote && !this.hasBreaks) {
+        await this.close();
+        this.hasBreaks = true;
+        this.blocks = this.start();
+        count = -1;
+      }
     }
   }
 
@@ -74,11 +80,25 @@ export class ShapeFinder {
     await this.blocks.return(undefined);
   }
 
+  private start(): AsyncGenerator<Buffer | undefined> {
+    const { question, hasBreaks } = this;
+    this.emptyLines = 0;
+    this.matcher = undefined;
+    this.candidates = Array.from({ length: question.table.width }, (_, field) =>
+      candidatesOf(question, field, hasBreaks),
+    );
+    return lineBlocks({ ...question.table, hasBreaks }, Buffer.allocUnsafe(BLOCK_ROOM), (count) => {
+      this.emptyLines += count;
+    });
+  }
+
   /** Halves the lines, so that only those that the matcher refuses are looked at one by one. */
   private widenFor(lines: Buffer): void {
-    if (this.candidates === undefined || this.matcher?.matches(lines)) return;
-    const middle = lines.lastIndexOf(NEWLINE, (lines.length >> 1) - 1) + 1 || lines.indexOf(NEWLINE) + 1;
-    if (middle === lines.length) this.widenForLine(lines.toString('latin1'));
+    const { hasBreaks } = this;
+    if (this.candidates === undefined || this.matcher?.matches(lines, hasBreaks)) return;
+    const middle =
+      lastRowEnd(lines.subarray(0, lines.length >> 1), hasBreaks) || new RowEnds(lines, hasBreaks).next();
+    if (middle === 0 || middle === lines.length) this.widenForLine(lines.toString('latin1'));
     else for (const half of [lines.subarray(0, middle), lines.subarray(middle)]) this.widenFor(half);
   }
 
@@ -90,6 +110,7 @@ export class ShapeFinder {
     );
     const fits = fields.length === width && left?.every(({ length }) => length > 0);
     this.candidates = fits ? left : undefined;
+    this.sawOpenQuote = line.split('"').length % 2 === 0;
     if (++this.linesSinceMatcher >= LINES_PER_MATCHER) this.renewMatcher();
   }
 

@@ -3,6 +3,8 @@ export interface LineFiles {
   readonly files: readonly string[];
   readonly skipRows: number;
   readonly lineEnd: string;
+  /** A line goes on past any break inside quotes. */
+  readonly hasBreaks?: boolean | undefined;
   /**
    * Where the rows are the items of a JSON array: the spaces before each. A comma follows all but the last, and a line
    * of `]` follows that.

@@ -2,7 +2,7 @@ import type { Type } from '../../expressions/types.ts';
 import type { DelimitedTable } from './delimited.ts';
 
 /**
- * How all the values of a field are written. Each form takes in those before it, and none has a line break.
+ * How all the values of a field are written. Each form takes in those before it.
  * - `verbatim`: as Weir writes the field's type. `fitting`: so that the engine's own cast reads them exactly.
  * - `bare`: text that needs no quotes, without a backslash. `delimited`: the same, or in quotes where it holds the
  *   delimiter or the comment sign.
@@ -12,8 +12,12 @@ export const FORMS = ['verbatim', 'fitting', 'bare', 'delimited', 'minimal', 'qu
 
 export type Form = (typeof FORMS)[number];
 
-/** Each line of a table's files is one filled row, whose fields have these forms. */
-export type LineShape = readonly Form[];
+/** Each line of a table's files is one filled row. */
+export interface LineShape {
+  readonly forms: readonly Form[];
+  /** A line goes on past any break inside quotes. Such lines can be copied, but the engine cannot read them whole. */
+  readonly hasBreaks: boolean;
+}
 
 /** A table, and the types that a plan would like to find in its fields. */
 export interface ShapeQuestion {

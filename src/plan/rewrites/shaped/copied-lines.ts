@@ -6,6 +6,7 @@ import { type Output, unnamed } from '../../output.ts';
 import type { NewColumn, Relation } from '../../relation.ts';
 import type { LineFiles } from '../../tables/line-files.ts';
 import { Additions } from './additions.ts';
+import type { PlanContext } from './context.ts';
 import { LineOrigins, type LineSource, type Piece } from './line-origins.ts';
 
 /** The engine tells which lines it chose with a row of bits for each so many. */
@@ -70,7 +71,7 @@ function bitmapsOf(chosen: Relation, number: Column, newColumn: NewColumn): Rela
  * Where a file's rows are whole lines of other files, in their order, those lines need not pass through the engine. It
  * runs the same steps on the lines' numbers instead, and tells which are left.
  */
-export function withCopiedLines(plan: readonly Output[], newColumn: NewColumn): CopyingPlan {
+export function withCopiedLines(plan: readonly Output[], { shapeOf, newColumn }: PlanContext): CopyingPlan {
   const additions = new Additions(newColumn);
   const outputs: Output[] = [];
   const counts = new Map<Relation, number>();
@@ -87,7 +88,7 @@ export function withCopiedLines(plan: readonly Output[], newColumn: NewColumn): 
   const tasks = plan.map((output): EngineTask | LineCopy => {
     const { step, input, columns, write } = output;
     const framing = framingOf(output);
-    const origins = new LineOrigins(write?.format === 'json' ? 'json' : 'delimited');
+    const origins = new LineOrigins(write?.format === 'json' ? 'json' : 'delimited', shapeOf);
     const pieces = framing && origins.piecesOf(input, columns);
     if (write === undefined || framing === undefined || pieces === undefined) {
       const [source, other] = (output.endsWithLine && origins.sourcesOf(input, columns.slice(-1))) || [];

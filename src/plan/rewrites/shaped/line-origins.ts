@@ -2,6 +2,7 @@ import type { NamedColumn } from '../../output.ts';
 import type { Relation, RelationOf } from '../../relation.ts';
 import type { LineFiles } from '../../tables/line-files.ts';
 import { definitionsIn } from '../../traverse.ts';
+import type { PlanContext } from './context.ts';
 
 /** The lines that a scan's rows come from. */
 export interface LineSource {
@@ -44,9 +45,11 @@ function cellsBelow(node: Relation, cells: Cells, input: number): Cells | undefi
 /** Follows a column of ready text down a plan, to the files whose lines it holds. */
 export class LineOrigins {
   private readonly format: 'delimited' | 'json';
+  private readonly shapeOf: PlanContext['shapeOf'];
   private visits = 0;
 
-  constructor(format: 'delimited' | 'json') {
+  constructor(format: 'delimited' | 'json', shapeOf: PlanContext['shapeOf']) {
+    this.shapeOf = shapeOf;
     this.format = format;
   }
 
@@ -103,7 +106,10 @@ export class LineOrigins {
         table.columns.every(({ name }, at) => cells[at]?.name === name && placeOf(at) === at)
         ? table.lines
         : undefined;
-    if (table.format === 'delimited') return placeOf(0) === table.width ? table : undefined;
+    if (table.format === 'delimited' && placeOf(0) === table.width) {
+      const { files, skipRows, lineEnd } = table;
+      return { files, skipRows, lineEnd, hasBreaks: this.shapeOf(table)?.hasBreaks };
+    }
     return table.format === 'parquet' && placeOf(0) === table.columns.length - 1 ? table.lines : undefined;
   }
 }

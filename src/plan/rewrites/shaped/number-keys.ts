@@ -55,7 +55,8 @@ export function withNumberKeys(
   { shapeOf, newColumn }: PlanContext,
 ): Output[] {
   const isWhole = ({ id }: Column): boolean =>
-    textKeys.get(id)?.every(({ table, field }) => isWithin(shapeOf(table)?.[field], 'verbatim')) === true;
+    textKeys.get(id)?.every(({ table, field }) => isWithin(shapeOf(table)?.forms[field], 'verbatim')) ===
+    true;
   return rewrite(outputs, (node) => {
     const numbers = new Map(
       keysOf(node)

@@ -100,7 +100,7 @@ export class RunFinder {
     const shape =
       table.format === 'delimited' && table.delimiter === delimiter ? this.context.shapeOf(table) : undefined;
     const isAsWritten = (at: number, widest: Form): boolean =>
-      isWithin(shape?.[fields[at] as number], cells[at]?.type.kind === 'string' ? widest : 'verbatim');
+      isWithin(shape?.forms[fields[at] as number], cells[at]?.type.kind === 'string' ? widest : 'verbatim');
     const isCopy =
       table.format === 'parquet' &&
       table.endsWithLine &&
@@ -109,7 +109,7 @@ export class RunFinder {
     const width = isCopy
       ? table.columns.length - 1
       : this.context.allowsLines(table)
-        ? (shape?.length ?? 0)
+        ? (shape?.forms.length ?? 0)
         : 0;
     const isInLine = (from: number, field: number): boolean =>
       fields[from + field] === field &&

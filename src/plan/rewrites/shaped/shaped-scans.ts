@@ -4,7 +4,7 @@ import { arrayOf, STRING, structOf } from '../../../expressions/types.ts';
 import { compute, scan } from '../../build.ts';
 import type { NewColumn, Relation, RelationOf } from '../../relation.ts';
 import type { DelimitedTable } from '../../tables/delimited.ts';
-import { isWithin, type LineShape } from '../../tables/line-shape.ts';
+import { type Form, isWithin, type LineShape } from '../../tables/line-shape.ts';
 import { lineScan } from './line-scan.ts';
 
 type Scan = RelationOf<'scan'>;
@@ -32,7 +32,7 @@ export function carriesLines({ fields }: Scan, { width }: DelimitedTable): boole
   return fields.some(({ field }) => field === width);
 }
 
-function matcher(cuts: readonly number[], reached: LineShape, delimiter: string): Cutter {
+function matcher(cuts: readonly number[], reached: readonly Form[], delimiter: string): Cutter {
   const bare = `[^${delimiter}"]*`;
   const groups = reached.map(
     (form, at) =>
@@ -48,8 +48,8 @@ function matcher(cuts: readonly number[], reached: LineShape, delimiter: string)
   };
 }
 
-function cheapestCutter(cuts: readonly number[], shape: LineShape, delimiter: string): Cutter {
-  const reached = shape.slice(0, (cuts.at(-1) ?? -1) + 1);
+function cheapestCutter(cuts: readonly number[], { forms }: LineShape, delimiter: string): Cutter {
+  const reached = forms.slice(0, (cuts.at(-1) ?? -1) + 1);
   const byPattern = matcher(cuts, reached, delimiter);
   if (!reached.every((form) => isWithin(form, 'bare'))) return byPattern;
   if (reached.length <= 1)
@@ -59,7 +59,7 @@ function cheapestCutter(cuts: readonly number[], shape: LineShape, delimiter: st
       field: (first) => first,
     };
   const bySplit: Cutter = {
-    cost: COST.splitting * shape.length,
+    cost: COST.splitting * forms.length,
     parts: (line) => sql(arrayOf(STRING), 'string_split($0, $1)', line, text(delimiter)),
     field: (parts, at) => sql(STRING, '$0[$1]', parts, integer(at + 1)),
   };
@@ -69,7 +69,7 @@ function cheapestCutter(cuts: readonly number[], shape: LineShape, delimiter: st
 /** Whether reading whole lines, and cutting the fields out of them, beats having the engine split them. */
 export function linesPay(node: Scan, table: DelimitedTable, shape: LineShape): boolean {
   const saving = table.width * (COST.passing + (carriesLines(node, table) ? COST.carrying : 0));
-  return cheapestCutter(cutsOf(node, table.width), shape, table.delimiter).cost < saving;
+  return !shape.hasBreaks && cheapestCutter(cutsOf(node, table.width), shape, table.delimiter).cost < saving;
 }
 
 function unquoted(written: Expr): Expr {
@@ -94,7 +94,7 @@ function byLines(node: Scan, table: DelimitedTable, shape: LineShape, newColumn:
   const parts = { column: newColumn('fields', value.type), value };
   const fieldAt = (at: number): Expr => {
     const written = cutter.field(parts.column, at);
-    return sql(STRING, "nullif($0, '')", isWithin(shape[at], 'bare') ? written : unquoted(written));
+    return sql(STRING, "nullif($0, '')", isWithin(shape.forms[at], 'bare') ? written : unquoted(written));
   };
   const values = node.fields.flatMap(({ column, field }) =>
     field === 'file' ? [] : [{ column, value: field === width ? line : asType(fieldAt(field), column) }],

@@ -36,7 +36,7 @@ export function shapeQuestions(outputs: readonly Output[], scans: readonly Relat
         ? LONG
         : conversions.get(fields.find(({ field }) => field === at)?.column.id ?? 0)?.type,
     );
-    const atBest = types.map((): Form => 'bare');
+    const atBest = { forms: types.map((): Form => 'bare'), hasBreaks: false };
     const isWorthIt =
       types.some(Boolean) || linesPay(node, table, atBest) || (writesText && fields.length * 2 > table.width);
     const isOnly = scans.filter((other) => isTextScan(other) && other.table === table).length === 1;
@@ -66,13 +66,13 @@ export function shaped(outputs: readonly Output[], shapes: ReadonlyMap<FileTable
   const textKeys = textKeysIn(outputs);
   const carrying = (): CopyingPlan => {
     const joined = prune(withNumberKeys(withJoinedCells(typed, context), textKeys, context));
-    const plan = withCopiedLines(joined, context.newColumn);
+    const plan = withCopiedLines(joined, context);
     return { ...plan, outputs: prune(plan.outputs) };
   };
   const first = carrying();
   // Only a plan that carries lines shows how many fields would still have to be cut out of them.
   for (const node of nodesOf(first.outputs).filter(isTextScan))
-    if (carriesLines(node, node.table) && !linesPay(node, node.table, shapes.get(node.table) ?? []))
+    if (carriesLines(node, node.table) && !linesPay(node, node.table, shapes.get(node.table) as LineShape))
       split.add(node.table);
   const plan = split.size === 0 ? first : carrying();
   const scanned = rewrite(plan.outputs, (node) => {

@@ -22,7 +22,7 @@ export function typedFields(outputs: readonly Output[], { shapeOf, newColumn }: 
   const twins = new Map<number, Column>();
   const typed = ({ column, field }: ScanField, shape: LineShape | undefined): ScanField[] => {
     const type = conversions.get(column.id)?.type;
-    if (type === undefined || field === 'file' || !isWithin(shape?.[field], 'fitting')) return [];
+    if (type === undefined || field === 'file' || !isWithin(shape?.forms[field], 'fitting')) return [];
     const twin = newColumn(column.label, type);
     twins.set(column.id, twin);
     return [{ column: twin, field }];

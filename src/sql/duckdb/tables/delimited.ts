@@ -69,7 +69,8 @@ export function printDelimitedTable(table: DelimitedTable, files: string): strin
 
 /**
  * Parses every field, and gives the counts of rows that are filled, that are empty, that are short, and that the scan
- * may misread: those that may use escapes, and lines of only spaces, which padding would turn into rows.
+ * may misread: those that may use escapes, lines of only spaces, which padding would turn into rows, and those with
+ * spaces before a quote, where padding would hide that a field was split.
  */
 export function printRowCensus(table: DelimitedTable): string {
   const fields = fieldNames(table);
@@ -77,16 +78,19 @@ export function printRowCensus(table: DelimitedTable): string {
     table.escape === ''
       ? 'false'
       : needsEscapes(table, `concat_ws(${string(table.quote)}, ${fields.join(', ')})`);
+  const spaced = table.isPadded
+    ? fields.map((field) => `(${field} < '!' AND contains(${field}, ${string(table.quote)}))`)
+    : [];
   // No bare field is a line break, so only a missing one is null.
   const nulls = table.isPadded ? ', nullstr = chr(10), allow_quoted_nulls = false' : '';
   const lacks = (field: number): string => (table.isPadded ? `f${field} IS NULL` : 'false');
   const scan = readCsv(table, `${fileList(table.files)}, hive_partitioning = false${nulls}`);
-  const rows = `SELECT ${isFilled(table, fields)} AS filled, ${escaped} AS escaped, ${lacks(table.width - 1)} AS short, ${lacks(1)} AS single FROM ${scan}`;
+  const rows = `SELECT ${isFilled(table, fields)} AS filled, ${[escaped, ...spaced].join(' OR ')} AS misread, ${lacks(table.width - 1)} AS short, ${lacks(1)} AS single FROM ${scan}`;
   const counted = [
     'filled',
     'NOT filled',
     table.emptyRows === 'none' ? 'short' : 'short AND filled',
-    'escaped OR (single AND NOT filled)',
+    'misread OR (single AND NOT filled)',
   ];
   return `SELECT ${counted.map((test) => `count(*) FILTER (${test})`).join(', ')} FROM (${rows})`;
 }
