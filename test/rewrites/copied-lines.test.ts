@@ -60,7 +60,7 @@ test.each([
     isBroken(at) ? `"see ""it""\n1,1,x${'\r\n2,2,y'.repeat(at % 9_999 ? 1 : 3000)}"` : 'none';
   const lines = Array.from({ length: 60_000 }, (_, at) => `${at % 40_000},${at % 7},${note(at)}${lineEnd}`);
   const files = { 'in.csv': `n,k,text${lineEnd}${lines.join('')}` };
-  const kept = await compare("output(k as integer), path: 'in.csv'", "dedupe(by(n), keep: 'last')", files);
+  const kept = await compare("output(n as integer), path: 'in.csv'", "dedupe(by(n), keep: 'last')", files);
   expect([kept.rows, kept.isCopied]).toEqual([[60_000, 40_000], true]);
   expect((await compare("path: 'in.csv'", 'derive(more = length(text))', files)).rows).toEqual([
     60_000, 60_000,

@@ -83,3 +83,18 @@ test('two runs at once keep their shapes apart', async () => {
   await Promise.all(spaces.map(({ folder }) => runFlow({ script, folder }, { session: session('all') })));
   expect(spaces.map(({ read }) => read('out.csv').slice(BULK.length))).toEqual(['2,x,y\n', '2,x,y\n']);
 });
+
+test('a write that is stopped part way always ends', async () => {
+  const { folder, list } = workspace({ 'in.csv': BULK + BULK.slice(6).repeat(20) });
+  let stopped = 0;
+  for (let after = 0; after < 120; after++) {
+    const stop = new AbortController();
+    beforeWrites(() => setTimeout(() => stop.abort(), after % 40));
+    await runFlow({ script, folder }, { session: session('none'), signal: stop.signal }).catch(
+      () => stopped++,
+    );
+    vi.restoreAllMocks();
+  }
+  expect(stopped).toBeGreaterThan(20);
+  expect(list().filter((name) => name !== 'out.csv')).toEqual(['in.csv']);
+}, 60_000);

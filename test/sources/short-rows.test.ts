@@ -20,7 +20,7 @@ async function read(text: string, options = '') {
 const PLAIN = Array(300).fill(`1,2,3,${'4'.repeat(250)}`);
 const cell = fc.oneof(
   { weight: 6, arbitrary: fc.constantFrom('x', 'é', '', ' ', '""', '"a,b"', '"a""b"', '#', 'a\\b') },
-  fc.constantFrom('"a\nb"', '5" disk', '"a" ', '"a"b', '"a\\",b"', 'a\rb', '\t', 'NA'),
+  fc.constantFrom('"a\nb"', '5" disk', '"a" ', ' "a,b"', '  "a,b"', '"a"b', '"a\\",b"', 'a\rb', '\t', 'NA'),
 );
 const line = fc.array(cell, { maxLength: 4 }).map((cells) => cells.join(','));
 
@@ -40,7 +40,7 @@ test('short rows read the same in the engine as through a tidy copy', async () =
         );
       },
     ),
-    { seed: 3, numRuns: 50 },
+    { seed: 3, numRuns: 50, examples: [[['  "a,b","a" '], '\n', true, '']] },
   );
 }, 60_000);
 
@@ -57,10 +57,4 @@ test('far below a short row, a quoted line break is kept and a long row fails', 
   const start = `a,b\n1\n${'2,y\n'.repeat(20_000)}`;
   expect((await read(`${start}3,"x\n4,y"\n`)).rows).toBe(20_002);
   expect((await read(`${start}3,y,z\n`)).failure).toContain('in.csv:20003: this row has 3 fields');
-});
-
-test('spaces before a quote do not split a short row inside the quotes', async () => {
-  const rest = '8,9,0\n'.repeat(20_000);
-  const { text } = await read(`a,b,c\n5\n${rest}1,  "x,y"\n`);
-  expect(text.slice(-9)).toBe('1,"x,y",\n');
 });

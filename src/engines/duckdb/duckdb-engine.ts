@@ -164,6 +164,8 @@ export async function openDuckDb(settings: DuckDbSettings): Promise<Engine> {
     // The plan has chosen each join's sides, and what to work out before it, from the sizes of the files.
     disabled_optimizers: 'join_order,build_side_probe_side,projection_pullup',
     max_expression_depth: '20000',
+    // With these threads, a write that is stopped or fails can wait forever for its last blocks.
+    async_threads: '0',
     ...(memory === undefined ? {} : { memory_limit: memory }),
   });
   const engine = new DuckDbEngine(instance, settings);
