@@ -54,7 +54,6 @@ class DuckDbEngine implements Engine {
   private readonly settings: DuckDbSettings;
   private readonly registered = new Set<string>();
   private executions = 0;
-  private readsAhead = true;
 
   constructor(instance: DuckDBInstance, settings: DuckDbSettings) {
     this.instance = instance;
@@ -88,7 +87,6 @@ class DuckDbEngine implements Engine {
     const profileFile = join(this.settings.scratch, `profile-${++this.executions}.txt`);
     return this.connected(async (connection) => {
       await this.register(connection, statements);
-      await this.chooseReadAhead(connection, statements);
       const progress = await watchProgress(connection, statements, options.onProgress);
       const measurements = new Measurements(profileFile);
       const results: OutputResult[] = [];
@@ -116,22 +114,6 @@ class DuckDbEngine implements Engine {
 
   close(): void {
     this.instance.closeSync();
-  }
-
-  /**
-   * The engine's prefetching helps Parquet, and costs a join of text files some 7%. The setting belongs to the whole
-   * instance, but only speed depends on it.
-   */
-  private async chooseReadAhead(
-    connection: DuckDBConnection,
-    statements: readonly Statement[],
-  ): Promise<void> {
-    const nodes = statements.flatMap((statement) => statement.nodes);
-    const scansText = nodes.some((node) => node.kind === 'scan' && node.table.format === 'delimited');
-    const readsAhead = !(scansText && nodes.some(({ kind }) => kind === 'join'));
-    if (readsAhead === this.readsAhead) return;
-    this.readsAhead = readsAhead;
-    await connection.run(readsAhead ? 'RESET read_ahead_depth' : 'SET read_ahead_depth = 0');
   }
 
   private async register(connection: DuckDBConnection, statements: readonly Statement[]): Promise<void> {
