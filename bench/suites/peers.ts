@@ -6,12 +6,13 @@ import { generatedFolder } from '../support/data.ts';
 import { type Command, fastest, KILLED, type Measure, measure, race } from '../support/measure.ts';
 import { ratioText, type Suite, secondsText } from '../support/suite.ts';
 import { duckdb, polars, sparkStatements, type Trial, weir, weirFlow } from '../workloads/contenders.ts';
-import { orderFields, type Shape, tables } from '../workloads/tables.ts';
+import { orderFields, SHAPES, type Shape, tables } from '../workloads/tables.ts';
 import { WORKLOADS, type Workload } from '../workloads/workloads.ts';
 
 /** 10M wide rows take most of an hour, and 70 GB of disk, so they run only where `--rows` asks. */
 const SIZES: Readonly<Record<Shape, readonly number[]>> = {
   narrow: [1000, 1_000_000, 10_000_000],
+  multiline: [10_000_000],
   wide: [1000, 1_000_000],
 };
 
@@ -29,7 +30,7 @@ async function trialOf(workload: Workload, rows: number, shape: Shape): Promise<
   const files = Object.fromEntries(workload.files.map((file) => [file, all[file]]));
   const fields = orderFields(rows, shape);
   const declared = fields.filter((field) => workload.typed?.(field));
-  return { ...workload, folder: await generatedFolder(`${shape}-${rows}`, files), fields, declared };
+  return { ...workload, folder: await generatedFolder(`${shape}-${rows}`, files), shape, fields, declared };
 }
 
 function fasterWay(ways: (trial: Trial) => Command[], trial: Trial, smaller: Trial): Command[] {
@@ -108,8 +109,11 @@ export const peers: Suite = {
       ...['Workload', 'Weir', 'Weir, cached', 'DuckDB SQL', 'Polars', 'Spark'],
       ...['Speed, cold', 'Speed, cached', "Speed / Spark's", "Memory / Polars'"],
     ];
-    for (const shape of ['narrow', 'wide'] as const) {
-      const workloads = WORKLOADS.filter(({ name }) => wants(`${shape} ${name}`));
+    for (const shape of SHAPES) {
+      const workloads = WORKLOADS.filter(
+        ({ name, files }) =>
+          wants(`${shape} ${name}`) && (shape !== 'multiline' || files[0]?.endsWith('.csv')),
+      );
       for (const size of workloads.length === 0 ? [] : rows === undefined ? SIZES[shape] : [rows]) {
         const lines: number[][] = [];
         for (const workload of workloads) {

@@ -3,7 +3,7 @@ import { totalmem } from 'node:os';
 import { extname, join, parse, resolve } from 'node:path';
 import { duckdbCommand } from '../support/contenders.ts';
 import { type Command, WEIR } from '../support/measure.ts';
-import type { Field, WorkloadFile } from './tables.ts';
+import type { Field, Shape, WorkloadFile } from './tables.ts';
 import type { Workload } from './workloads.ts';
 
 /** Polars takes some ten times a JSON array's size in memory. */
@@ -12,6 +12,7 @@ const POLARS_ARRAY_GROWTH = 11;
 /** A workload on the files of one folder. */
 export interface Trial extends Workload {
   readonly folder: string;
+  readonly shape: Shape;
   /** All the columns of orders.csv, and those of them that must have their types. */
   readonly fields: readonly Field[];
   readonly declared: readonly Field[];
@@ -81,7 +82,7 @@ export function polars(trial: Trial): Command[] {
 }
 
 /** With every schema stated, which spares Spark a pass, and with its output left in parts. */
-export function sparkStatements({ folder, files, fields, declared, sinks }: Trial): string[] {
+export function sparkStatements({ folder, shape, files, fields, declared, sinks }: Trial): string[] {
   const columns = (typed: readonly Field[]): string =>
     fields.map((field) => `${field.name} ${typed.includes(field) ? field.type : 'string'}`).join();
   const schemas: Partial<Record<WorkloadFile, string>> = {
@@ -90,7 +91,7 @@ export function sparkStatements({ folder, files, fields, declared, sinks }: Tria
     'baskets.jsonl':
       'order_id int, ordered string, customer struct<city string>, items array<struct<product_id int, quantity int>>',
   };
-  const csv = `csv OPTIONS (header true, escape '"', ignoreLeadingWhiteSpace false, ignoreTrailingWhiteSpace false`;
+  const csv = `csv OPTIONS (header true, multiLine ${shape === 'multiline'}, escape '"', ignoreLeadingWhiteSpace false, ignoreTrailingWhiteSpace false`;
   const using: Readonly<Record<string, string>> = {
     '.csv': csv,
     '.json': 'json OPTIONS (multiLine true',

@@ -1,7 +1,10 @@
 import { string } from '../../src/sql/duckdb/quote.ts';
 import { draw, type Generated } from '../support/data.ts';
 
-export type Shape = 'narrow' | 'wide';
+/** `multiline` is narrow, with a line break inside quotes in one row of sixteen. */
+export const SHAPES = ['narrow', 'multiline', 'wide'] as const;
+
+export type Shape = (typeof SHAPES)[number];
 
 export interface Field {
   readonly name: string;
@@ -60,6 +63,7 @@ function customersFor(rows: number): number {
 }
 
 export function orderFields(rows: number, shape: Shape): Field[] {
+  const cities = shape === 'multiline' ? CITIES.map((city) => city.replace(', OR', ',\nOR')) : CITIES;
   const fields: Field[] = [
     { name: 'order_id', type: 'integer', value: 'i' },
     { name: 'customer_id', type: 'integer', value: skewed(1, customersFor(rows)) },
@@ -72,7 +76,7 @@ export function orderFields(rows: number, shape: Shape): Field[] {
       type: 'string',
       value: orNull(7, 20, oneOf(8, ['open', 'shipped', 'returned', 'cancelled'])),
     },
-    { name: 'city', type: 'string', value: oneOf(9, CITIES) },
+    { name: 'city', type: 'string', value: oneOf(9, cities) },
   ];
   const extras = shape === 'wide' ? WIDE_COLUMNS - fields.length : 0;
   return [...fields, ...Array.from({ length: extras }, (_, at) => filler(at))];
