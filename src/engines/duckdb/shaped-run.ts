@@ -55,13 +55,9 @@ export async function runShaped(
   const rewritten = (): CopyingPlan =>
     shaped(plan, new Map(finders.flatMap(({ question, shape }) => (shape ? [[question.table, shape]] : []))));
   const trusted = [
-    ...finders.map(
-      ({
-        question: {
-          table: { files },
-        },
-      }) => ({ files, stamp: fileStamp(files) }),
-    ),
+    ...finders
+      .map(({ question }) => question.table.files)
+      .map((files) => ({ files, stamp: fileStamp(files) })),
     ...nodesOf(plan).flatMap(
       (node) => (node.kind === 'scan' && 'lines' in node.table && node.table.lines) || [],
     ),
