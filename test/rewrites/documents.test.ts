@@ -125,6 +125,19 @@ test.each(ODD)('the rewrites change nothing with a late %j', async (odd) => {
   });
 });
 
+test.each([
+  ['lines', (all: string[]) => all.join('\n')],
+  ['an array', (all: string[]) => `[\n${all.join(',\n')}\n]`],
+])('empty lines after %s are no rows, though they reach into another block', async (_, join) => {
+  const text = join(Array.from({ length: 4750 }, (_, at) => document(at)));
+  const script = "source(path: 'a.json') ~> A\nA sink(path: 'out/a.json') ~> Out";
+  const copies = vi.spyOn(RowFile, 'open');
+  // The second block of a file ends just before 1,088 KB.
+  const { written, rows } = await outcome('all', script, { 'a.json': text.padEnd(1100 << 10, '\n') });
+  expect([rows, copies.mock.calls.length]).toEqual([[4750, 4750], 1]);
+  expect(JSON.parse(written['a.json'])).toHaveLength(4750);
+});
+
 test('on untidy files, flows give the same values or the same failure, with every rewrite and with none', async () => {
   const trial = fc.record({
     a: file,

@@ -19,6 +19,13 @@ function afterSkipped(start: Buffer, { skipRows, lineEnd }: LineFiles): number |
     : undefined;
 }
 
+/** Where the line ends start that the bytes finish with. */
+function beforeLineEnds(bytes: Buffer, { lineEnd }: LineFiles): number {
+  let end = bytes.length;
+  while (bytes.toString('latin1', end - lineEnd.length, end) === lineEnd) end -= lineEnd.length;
+  return end;
+}
+
 /**
  * The rows of a table's files, in blocks of whole lines, each at the start of `buffer`. Undefined
  * stands for a file that cannot be cut up so. Empty lines at the end of a file are left out, and reported.
@@ -39,15 +46,16 @@ export async function* lineBlocks(
         const block = await read(position, bytes);
         if (position + block.length >= size) {
           // The last line may lack its end, or have empty ones after it.
-          let end = block.length;
-          while (block.subarray(0, end).toString('latin1', end - table.lineEnd.length) === table.lineEnd)
-            end -= table.lineEnd.length;
+          const end = beforeLineEnds(block, table);
           const ends = (block.length - end) / table.lineEnd.length;
           onEmptyLines?.(end > 0 ? Math.max(ends - 1, 0) : ends);
           if (end > 0) yield buffer.subarray(0, end + buffer.write(table.lineEnd, end));
           break;
         }
-        const end = lastRowEnd(block, table.hasBreaks);
+        const lines = block.subarray(0, lastRowEnd(block, table.hasBreaks));
+        // Empty lines wait for the next block, which shows whether they end the file.
+        const filled = beforeLineEnds(lines, table);
+        const end = filled > 0 ? Math.min(filled + table.lineEnd.length, lines.length) : 0;
         if (end > 0) yield block.subarray(0, end);
         position = end > 0 || bytes === FIRST_BYTES ? position + end : undefined;
       }
