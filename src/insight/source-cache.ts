@@ -17,13 +17,15 @@ import { WeirError } from '../errors.ts';
 import { compute } from '../plan/build.ts';
 import { cellText, isWrittenAsIs, joinedCells, USUAL_STYLE } from '../plan/cell-text.ts';
 import { unnamed } from '../plan/output.ts';
+import { LineOrigins } from '../plan/rewrites/shaped/line-origins.ts';
+import type { LineFiles } from '../plan/tables/line-files.ts';
 import { columnsAfter } from '../plan/traverse.ts';
 import { type FlowReference, openFlow } from '../project/open-flow.ts';
 import type { FlowOptions } from '../run/flow-options.ts';
 import { inSession, type Session } from '../run/session.ts';
 import { sourceNotes } from '../run/source-reports.ts';
 import { withCompiled } from '../run/with-compiled.ts';
-import type { SourcePlan } from '../steps/source/source-facts.ts';
+import type { SourceCopy, SourcePlan } from '../steps/source/source-facts.ts';
 import type { FlowDefinition } from '../steps/support/catalog.ts';
 
 /** Smaller files are read about as fast as their copies would be. A workbook is slow at any size. */
@@ -55,6 +57,13 @@ export function sourcesToCopy({ catalog }: FlowDefinition, sources: readonly Sou
   return copyBudget() > 0 && !isBeingCopiedTo(catalog.root)
     ? sources.filter((source) => ifPossible(() => gains(source))).map(({ step }) => step)
     : [];
+}
+
+/** Undefined unless these are the lines of the source's own files, and of all of them. */
+function layoutOf(lines: LineFiles | undefined, { facts }: SourcePlan): SourceCopy['lines'] {
+  if (lines === undefined || !isDeepStrictEqual(lines.files, facts.chosen)) return undefined;
+  const { skipRows, lineEnd, hasBreaks, itemIndent } = lines;
+  return { skipRows, lineEnd, hasBreaks, itemIndent };
 }
 
 /** Reads a source to its end, into a file. Null where its rows cannot all be read. */
@@ -99,15 +108,15 @@ async function writeRows(
         ],
         { signal: options.signal },
       );
-      const { count = 0, lines: found } = results[0] ?? {};
-      const areOwn = found !== undefined && isDeepStrictEqual(found.files, source.facts.chosen);
+      const [documents] =
+        new LineOrigins('json', () => undefined).sourcesOf(stream.plan, stream.fields) ?? [];
       return {
         columns: stream.fields.map(({ name, column, drifted }) => ({ name, type: column.type, drifted })),
         notes: sourceNotes(source),
         conventions: source.conventions,
         endsWithLine,
-        lines: areOwn ? { skipRows: found.skipRows, lineEnd: found.lineEnd } : undefined,
-        rows: count,
+        lines: layoutOf(results[0]?.lines ?? documents?.lines, source),
+        rows: results[0]?.count ?? 0,
         fileBytes: stream.plan.bytes,
       };
     });

@@ -100,6 +100,40 @@ test('a cached source gives the keys, and its file the lines, for as long as tha
   expect(read('out.csv')).toBe(expected);
 });
 
+const wide = (at: number, last: string) => `${at},${at % 7},${'some text,'.repeat(30)}${last}\n`;
+const document = (at: number) => `{"n":${at},"k":${at % 7},"text":"${'some text '.repeat(30)}"}`;
+const many = (each: (at: number) => string, count = 20_000) =>
+  Array.from({ length: count }, (_, at) => each(at));
+const WIDE_HEADER = `n,k,${many((at) => `c${at}`, 31)}\n`;
+
+test.each([
+  [
+    'csv',
+    WIDE_HEADER + many((at) => wide(at, '"a\nb"')).join(''),
+    WIDE_HEADER + many((at) => wide(at, '"a\nb"'), 7).join(''),
+  ],
+  ['json', `[\n  ${many(document).join(',\n  ')}\n]`, `[\n${many(document, 7).join(',\n')}\n]\n`],
+])(
+  'rows of a cached %s file are copied to its own format, and written to another',
+  async (format, text, expected) => {
+    const other = format === 'csv' ? 'json' : 'csv';
+    const { path, read } = workspace({
+      [`in.${format}`]: text,
+      'flow.dfs': `source(path: 'in.${format}') ~> In\nIn dedupe(by(k)) ~> Once\nOnce sink(path: 'out.${format}') ~> Same\nOnce sink(path: 'out.${other}') ~> Other`,
+    });
+    await runFlow(path('flow.dfs'));
+    const cold = read(`out.${other}`);
+    await cacheSources(path('flow.dfs'));
+    const copies = vi.spyOn(RowFile, 'open');
+    expect((await runFlow(path('flow.dfs'))).sources[0].notes).toContain('read from the cache');
+    expect([read(`out.${format}`), read(`out.${other}`), copies.mock.calls.length]).toEqual([
+      expected,
+      cold,
+      1,
+    ]);
+  },
+);
+
 test('a cached source whose file is written in another way gives its own lines', async () => {
   const text = HEADER + rows(300_000).join('');
   const { path, read } = workspace({

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Relation } from '../../plan/relation.ts';
 import { literalGlob, string } from '../../sql/duckdb/quote.ts';
@@ -42,7 +42,8 @@ export class Measurements {
       return work();
     await connection.run(`SET profiling_output = ${string(this.file)}; SET enable_profiling = 'json'`);
     const result = await work();
-    this.add(nodes);
+    // A count that a Parquet file's footer answers leaves no profile.
+    if (existsSync(this.file)) this.add(nodes);
     await connection.run('PRAGMA disable_profiling');
     return result;
   }

@@ -1,4 +1,5 @@
-import { open } from 'node:fs/promises';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import type { LineFiles } from '../../plan/tables/line-files.ts';
 import { lastRowEnd } from './row-ends.ts';
 
@@ -36,14 +37,16 @@ export async function* lineBlocks(
   onEmptyLines?: (count: number) => void,
 ): AsyncGenerator<Buffer | undefined> {
   for (const path of table.files) {
-    const file = await open(path);
+    const file = openSync(path, 'r');
     try {
-      const read = async (position: number, bytes: number): Promise<Buffer> =>
-        buffer.subarray(0, (await file.read(buffer, 0, bytes, position)).bytesRead);
-      const { size } = await file.stat();
-      let position = afterSkipped(await read(0, FIRST_BYTES), table);
+      // On this thread, the bytes are still in the processor's cache when they are looked at.
+      const read = (position: number, bytes: number): Buffer =>
+        buffer.subarray(0, readSync(file, buffer, 0, bytes, position));
+      const { size } = fstatSync(file);
+      let position = afterSkipped(read(0, FIRST_BYTES), table);
       for (let bytes = FIRST_BYTES; position !== undefined && position < size; bytes = BLOCK_BYTES) {
-        const block = await read(position, bytes);
+        await setImmediate();
+        const block = read(position, bytes);
         if (position + block.length >= size) {
           // The last line may lack its end, or have empty ones after it.
           const end = beforeLineEnds(block, table);
@@ -61,7 +64,7 @@ export async function* lineBlocks(
       }
       if (position === undefined) yield undefined;
     } finally {
-      await file.close();
+      closeSync(file);
     }
   }
 }

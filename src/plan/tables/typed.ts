@@ -10,7 +10,7 @@ export interface ParquetTable {
   readonly isPlain?: boolean;
   /** The last column has all the others as a line of CSV, in the usual style. */
   readonly endsWithLine?: boolean | undefined;
-  /** Text files whose lines are just those. */
+  /** Text files whose lines are just those or, without them, these rows as JSON documents. */
   readonly lines?: KnownLines | undefined;
   /** One more field has each row's number in its file, from 0. */
   readonly isNumbered?: boolean;

@@ -58,7 +58,7 @@ export interface SourceCopy extends Pick<SourcePlan, 'notes' | 'conventions'> {
   readonly columns: readonly (StructField & { readonly drifted: boolean })[];
   /** After the columns comes one more, which has them as a line of CSV. */
   readonly endsWithLine: boolean;
-  /** Where those are just the lines of the source's files: how the files are laid out. */
+  /** Where each line of the source's files is its row as a sink would write it: how the files are laid out. */
   readonly lines?: Omit<LineFiles, 'files'> | undefined;
   readonly rows: number;
   /** The size of the files that it was made from, which keeps the sides of a join comparable. */

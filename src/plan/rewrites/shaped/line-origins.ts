@@ -99,17 +99,19 @@ export class LineOrigins {
   private linesOf({ table, fields }: RelationOf<'scan'>, cells: Cells): LineFiles | undefined {
     const places = new Map(fields.map(({ column, field }) => [column.id, field]));
     const placeOf = (at: number): unknown => places.get(cells[at]?.column.id ?? 0);
-    if (this.format === 'json')
-      return table.format === 'json' &&
-        table.lines?.areAsWritten &&
-        cells.length === table.columns.length &&
-        table.columns.every(({ name }, at) => cells[at]?.name === name && placeOf(at) === at)
-        ? table.lines
-        : undefined;
-    if (table.format === 'delimited' && placeOf(0) === table.width) {
-      const { files, skipRows, lineEnd } = table;
-      return { files, skipRows, lineEnd, hasBreaks: this.shapeOf(table)?.hasBreaks };
+    if (table.format === 'store') return undefined;
+    if (table.format === 'delimited') {
+      const { files, skipRows, lineEnd, width } = table;
+      const isLine = this.format === 'delimited' && placeOf(0) === width;
+      return isLine ? { files, skipRows, lineEnd, hasBreaks: this.shapeOf(table)?.hasBreaks } : undefined;
     }
-    return table.format === 'parquet' && placeOf(0) === table.columns.length - 1 ? table.lines : undefined;
+    const { columns, lines } = table;
+    const isWhole =
+      table.format === 'parquet' && table.endsWithLine
+        ? this.format === 'delimited' && placeOf(0) === columns.length - 1
+        : this.format === 'json' &&
+          cells.length === columns.length &&
+          columns.every(({ name }, at) => cells[at]?.name === name && placeOf(at) === at);
+    return isWhole && lines?.areAsWritten ? lines : undefined;
   }
 }

@@ -45,9 +45,10 @@ export function shapeQuestions(outputs: readonly Output[], scans: readonly Relat
 }
 
 function hasReadyLines({ table }: RelationOf<'scan'>): boolean {
-  return table.format === 'json'
-    ? table.lines !== undefined
-    : table.format === 'parquet' && table.endsWithLine === true;
+  return (
+    ('lines' in table && table.lines !== undefined) ||
+    ('endsWithLine' in table && table.endsWithLine === true)
+  );
 }
 
 /** The same outputs by a cheaper plan, provided that the tables have these shapes. */
@@ -82,5 +83,10 @@ export function shaped(outputs: readonly Output[], shapes: ReadonlyMap<FileTable
     const shape = shapes.get(table);
     return shape && table.format === 'delimited' ? shapedScan(node, table, shape, context.newColumn) : node;
   });
-  return { ...plan, outputs: scanned };
+  // Which lines a file has is so, whether or not they are carried.
+  const tasks = plan.tasks.map((task, at) => {
+    const carried = first.tasks[at];
+    return 'place' in task && carried && 'place' in carried ? { ...task, lines: carried.lines } : task;
+  });
+  return { outputs: scanned, tasks };
 }
