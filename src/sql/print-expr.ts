@@ -131,7 +131,6 @@ export class ExprPrinter {
     return printed;
   }
 
-  /** Text is handed over as UTF-8 bytes. */
   private nameOf(variable: Variable): string {
     const name = this.variables.get(variable) ?? `v${++this.variableCount}`;
     this.variables.set(variable, name);
