@@ -44,3 +44,7 @@ export class UsageError extends WeirError {
     super('usage', message, { hint });
   }
 }
+
+export function isSystemError(error: unknown): error is Error & { readonly syscall: unknown } {
+  return error instanceof Error && 'syscall' in error;
+}

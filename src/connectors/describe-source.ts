@@ -1,4 +1,4 @@
-import { WeirError } from '../errors.ts';
+import { isSystemError, WeirError } from '../errors.ts';
 import type { SourceFacts, SourceRequest } from '../steps/source/source-facts.ts';
 import { extensionOf, type FileFormatName, formatOfPath } from '../steps/support/location.ts';
 import { describeCopy } from './copies/copy-store.ts';
@@ -47,7 +47,7 @@ export async function describeSource(
     const parts = files.length === 0 ? [] : await (await readerOf(format)).describe(files, request, context);
     return { parts, ...facts };
   } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    if (!isSystemError(error)) throw error;
     throw new WeirError('io', `cannot read ${request.location.path}: ${error.message}`, { cause: error });
   }
 }

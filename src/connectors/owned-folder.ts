@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { lstatSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, utimes } from 'node:fs';
 import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
+import { isSystemError } from '../errors.ts';
 
 const NAME = /^weir-(\d+)-([0-9a-f]{8})-[0-9a-f]{8}$/;
 const NOBODY = 0;
@@ -15,10 +16,6 @@ export interface OwnedFolder {
   remove(): void;
   /** Leaves the folder for a later process to clear. */
   abandon(): void;
-}
-
-export function isSystemError(error: unknown): boolean {
-  return error instanceof Error && 'syscall' in error;
 }
 
 /** Undefined where the file system refuses, for work that may be left undone. */

@@ -22,6 +22,9 @@ export interface DelimitedFormat {
   readonly header: boolean;
 }
 
+/** What stands before, between and after the documents of a JSON array. */
+export const ARRAY_FRAMING = { first: '[\n', each: ',\n', last: '\n]\n' } as const;
+
 /** The rows of `json` have one column, which holds each document as text. */
 export type FileFormat = { readonly compression: Compression } & (
   | DelimitedFormat

@@ -1,7 +1,7 @@
 import { countRows, long, sql, TRUE, text } from '../expressions/build.ts';
 import { cast } from '../expressions/cast.ts';
 import { check, checkCondition, constantOf } from '../expressions/check.ts';
-import type { Column, Expr, GroupExpr } from '../expressions/expr.ts';
+import type { Column, Expr } from '../expressions/expr.ts';
 import {
   and,
   coalesce,
@@ -52,7 +52,7 @@ function truth(node: Node, rows: RowBuilder): Test {
 function uniqueness(step: Step, node: Node, rows: RowBuilder, applies: Expr): Test {
   const key = rows.addNow('key', check(node, rows.scope));
   const column = step.newColumn('copies', LONG);
-  const call = { column, value: countRows(applies) as GroupExpr, order: [], frame: undefined };
+  const call = { column, value: countRows(applies), order: [], frame: undefined };
   rows.extendInOrder((plan) => window(plan, [key], [call]));
   return { fails: greater(column, long(1)), subjects: [key] };
 }

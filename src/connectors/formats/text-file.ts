@@ -23,8 +23,9 @@ export function lineEndsIn(text: string): number {
   return text.match(LINE_END)?.length ?? 0;
 }
 
-function firstBytes({ path }: SourceFile): Buffer {
-  const bytes = Buffer.alloc(3);
+/** Zeros stand for any that the file lacks. */
+export function firstBytes({ path }: SourceFile, count = 3): Buffer {
+  const bytes = Buffer.alloc(count);
   const descriptor = openSync(path, 'r');
   try {
     readSync(descriptor, bytes);

@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { isSystemError } from '../../errors.ts';
 import type { LineCopy } from '../../plan/rewrites/shaped/copied-lines.ts';
 import type { LineSource } from '../../plan/rewrites/shaped/line-origins.ts';
 import type { OutputResult } from '../engine.ts';
@@ -71,7 +72,7 @@ export async function writeCopies(
     for (const file of files.values()) await file.finish();
   } catch (error) {
     // The engine meets the same fault of the disk, and that is told in the user's terms.
-    throw error instanceof Error && 'syscall' in error ? new UnfitLines() : error;
+    throw isSystemError(error) ? new UnfitLines() : error;
   } finally {
     await Promise.all([...files.values()].map((file) => file.close()));
   }

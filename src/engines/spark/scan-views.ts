@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
 import { countRows } from '../../expressions/build.ts';
-import type { GroupExpr } from '../../expressions/expr.ts';
 import { LONG, STRING } from '../../expressions/types.ts';
 import { aggregate, scan } from '../../plan/build.ts';
 import { type Output, unnamed } from '../../plan/output.ts';
@@ -96,7 +95,7 @@ export async function statedRows(
 ): Promise<number> {
   if (table.format === 'json' && table.rows !== undefined) return table.rows;
   const column = columnSource()('rows', LONG);
-  const input = aggregate(scan(table, [], 0), [], [{ column, value: countRows() as GroupExpr }]);
+  const input = aggregate(scan(table, [], 0), [], [{ column, value: countRows() }]);
   const { results } = await local.execute([{ step, input, columns: unnamed([column]) }], { signal });
   return Number(results[0]?.rows[0]?.[0]);
 }

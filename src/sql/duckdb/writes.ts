@@ -1,4 +1,4 @@
-import type { DelimitedFormat, FileFormat, FileWrite } from '../../plan/output.ts';
+import { ARRAY_FRAMING, type DelimitedFormat, type FileFormat, type FileWrite } from '../../plan/output.ts';
 import { identifier, string } from './quote.ts';
 
 function delimitedOptions(format: DelimitedFormat): string[] {
@@ -27,7 +27,8 @@ function formatOptions(format: FileFormat): string[] {
     case 'delimited':
       return delimitedOptions(format);
     case 'json': {
-      const array = [...framing('[\n', '\n]\n'), `NEW_LINE ${string(',\n')}`];
+      const { first, each, last } = ARRAY_FRAMING;
+      const array = [...framing(first, last), `NEW_LINE ${string(each)}`];
       return ["FORMAT csv, HEADER false, QUOTE '', ESCAPE ''", ...(format.array ? array : [])];
     }
     case 'parquet':

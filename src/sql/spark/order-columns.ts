@@ -37,8 +37,8 @@ function unfiltered(call: GroupExpr): GroupExpr {
   const [where, ...values] = call.args;
   const only = (value: Expr): Expr => when(where, value, nullOf(value.type));
   const { template, spark } = call;
-  if (values.length === 0) return aggregate(call.type, 'count($0)', [only(integer(1))]) as GroupExpr;
-  return aggregate(call.type, spark ? { duckdb: template, spark } : template, values.map(only)) as GroupExpr;
+  if (values.length === 0) return aggregate(call.type, 'count($0)', [only(integer(1))]);
+  return aggregate(call.type, spark ? { duckdb: template, spark } : template, values.map(only));
 }
 
 /**

@@ -1,5 +1,5 @@
 import { countRows, long } from '../../expressions/build.ts';
-import { columnIdsIn, type Expr, type GroupExpr, someNode } from '../../expressions/expr.ts';
+import { columnIdsIn, type Expr, someNode } from '../../expressions/expr.ts';
 import { and, greater, isNotNull } from '../../expressions/logic.ts';
 import { LONG } from '../../expressions/types.ts';
 import { aggregate, ascending, filter, limit, sort } from '../../plan/build.ts';
@@ -33,7 +33,7 @@ function uniqueSide(
   const matchable = filter(rows.plan, and(...keys.filter((_, at) => !pairs[at]?.nullsMatch).map(isNotNull)));
   const copies = step.newColumn('copies', LONG);
   const repeated = filter(
-    aggregate(matchable, keys, [{ column: copies, value: countRows() as GroupExpr }]),
+    aggregate(matchable, keys, [{ column: copies, value: countRows() }]),
     greater(copies, long(1)),
   );
   const worst = limit(

@@ -1,5 +1,5 @@
 import { countRows, sql, text } from '../../expressions/build.ts';
-import type { Column, Expr, GroupExpr } from '../../expressions/expr.ts';
+import type { Column, Expr } from '../../expressions/expr.ts';
 import { jsonText } from '../../expressions/json-value.ts';
 import { and, isNotNull, not } from '../../expressions/logic.ts';
 import type { Field, Row } from '../../expressions/row.ts';
@@ -29,7 +29,7 @@ function isAmong(action: Column, actions: readonly RowAction[]): Expr {
 
 function counted(step: SinkStep, rows: Relation, keys: readonly Column[]): [Relation, Column] {
   const count = step.newColumn('rows', LONG);
-  return [aggregate(rows, keys, [{ column: count, value: countRows() as GroupExpr }]), count];
+  return [aggregate(rows, keys, [{ column: count, value: countRows() }]), count];
 }
 
 /** Which of two rows would win is anybody's guess. */

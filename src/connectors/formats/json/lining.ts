@@ -1,6 +1,7 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import type { LineFiles } from '../../../plan/tables/line-files.ts';
 import type { JsonTable } from '../../../plan/tables/typed.ts';
+import type { SourceFile } from '../format-reader.ts';
+import { firstBytes } from '../text-file.ts';
 import { type Pattern, printPattern } from './patterns.ts';
 
 /** A way to write one document on each line. */
@@ -20,16 +21,11 @@ const FIRST_LINE = {
 };
 
 /** The way that a file starts in. `longest` is the length of the longest of its first documents. */
-export function liningOf(path: string, form: JsonTable['form'], longest: number): Lining | undefined {
+export function liningOf(file: SourceFile, form: JsonTable['form'], longest: number): Lining | undefined {
   if (form === 'documents') return undefined;
   // A character takes up to three bytes.
-  const [bytes, descriptor] = [Buffer.allocUnsafe(3 * longest + 100), openSync(path, 'r')];
-  try {
-    const found = FIRST_LINE[form].exec(bytes.toString('latin1', 0, readSync(descriptor, bytes)))?.groups;
-    return found && { lineEnd: found.end as string, indent: found.indent, isSpaced: found.space === ' ' };
-  } finally {
-    closeSync(descriptor);
-  }
+  const found = FIRST_LINE[form].exec(firstBytes(file, 3 * longest + 100).toString('latin1'))?.groups;
+  return found && { lineEnd: found.end as string, indent: found.indent, isSpaced: found.space === ' ' };
 }
 
 /** An expression for one document with its separator. */

@@ -79,7 +79,7 @@ async function holds(
     const onEnd = (tally: Tally): void => {
       seen.tally = tally;
     };
-    const lining = liningOf(file.path, form, longest);
+    const lining = liningOf(file, form, longest);
     const key = JSON.stringify([form, lining]);
     const known = expressions.get(key) ?? expressionsFor(pattern, form, lining);
     expressions.set(key, known);

@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
-import { WeirError } from '../../../errors.ts';
+import { isSystemError, WeirError } from '../../../errors.ts';
 import type { SourceFacts, SourceRequest } from '../../../steps/source/source-facts.ts';
 import type { UrlStore } from '../../../steps/support/catalog.ts';
 import type { ReadContext, SourceFile } from '../../formats/format-reader.ts';
-import { isSystemError } from '../../owned-folder.ts';
 import { selectFiles } from '../../select-files.ts';
 import { openFileStore } from '../file-schemes.ts';
 import { describeFetched } from '../remote/describe-fetched.ts';

@@ -2,7 +2,7 @@ import { aggregate as call, countRows, integer, sql } from '../../../expressions
 import type { Column } from '../../../expressions/expr.ts';
 import { LONG, STRING } from '../../../expressions/types.ts';
 import { aggregate, compute } from '../../build.ts';
-import { type Output, unnamed } from '../../output.ts';
+import { ARRAY_FRAMING, type Output, unnamed } from '../../output.ts';
 import type { NewColumn, Relation } from '../../relation.ts';
 import type { LineFiles } from '../../tables/line-files.ts';
 import { Additions } from './additions.ts';
@@ -51,8 +51,7 @@ function framingOf({ write, columns: [only, other] }: Output): Framing | undefin
   if (only === undefined || other !== undefined || write === undefined) return undefined;
   if (write.format === 'keyed' || write.format === 'parquet' || write.compression !== 'none')
     return undefined;
-  if (write.format === 'json')
-    return write.array ? { first: '[\n', each: ',\n', last: '\n]\n' } : { first: '', each: '\n' };
+  if (write.format === 'json') return write.array ? ARRAY_FRAMING : { first: '', each: '\n' };
   const { header, rowDelimiter, preamble, quote } = write;
   if (quote !== '' || preamble.length > 0) return undefined;
   return { first: header ? only.name + rowDelimiter : '', each: rowDelimiter };

@@ -65,7 +65,7 @@ export class Survey {
     const { plan, place, value } = cellsOf(this.input, columns, step.newColumn);
     const counts = tests.map((test) => ({
       column: step.newColumn('figure', LONG),
-      value: countRows(test(value)) as GroupExpr,
+      value: countRows(test(value)),
     }));
     const input = aggregate(plan, [place], counts);
     const question = {
