@@ -39,7 +39,7 @@ export const longFlows: Suite = {
       for (const steps of [100, 200, 400]) {
         const file = join(folder, 'long.dfs');
         writeFileSync(file, script(shape, steps));
-        const [check] = await race([[process.execPath, WEIR, 'check', file]], folder, runs);
+        const [check] = await race([[process.execPath, WEIR, 'check', file]], { folder }, runs);
         const { statements } = await explainFlow(file, { session });
         const compiling = await bestMilliseconds(runs, () => explainFlow(file, { session }));
         yield [

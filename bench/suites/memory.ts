@@ -38,7 +38,7 @@ export const memory: Suite = {
       const folder = await dataFolder(rows ?? job.rows, job.files);
       const sources = job.files.map((file, at) => `source(path: '${file}') ~> S${at}`);
       const script = [...sources, job.steps, "Result sink(path: 'out/out.parquet') ~> Out"].join('\n');
-      const { seconds, megabytes } = measure(weirCommand(folder, script, '--memory', '1GB'), folder);
+      const { seconds, megabytes } = measure(weirCommand(folder, script, '--memory', '1GB'), { folder });
       const bytes = job.files.reduce((total, file) => total + statSync(join(folder, file)).size, 0);
       const written = await query(`SELECT count(*) FROM ${string(join(folder, 'out/out.parquet'))}`);
       if (rows === undefined) rmSync(folder, { recursive: true });

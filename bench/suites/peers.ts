@@ -36,7 +36,7 @@ async function trialOf(workload: Workload, rows: number, shape: Shape): Promise<
 function fasterWay(ways: (trial: Trial) => Command[], trial: Trial, smaller: Trial): Command[] {
   const commands = ways(trial);
   if (commands.length <= 1) return commands;
-  const measures = ways(smaller).map((command) => measure(command, smaller.folder));
+  const measures = ways(smaller).map((command) => measure(command, smaller));
   return [commands[measures.indexOf(fastest(measures))] as Command];
 }
 
@@ -46,7 +46,7 @@ async function onSpark(trial: Trial): Promise<Measure | undefined> {
   if (url === undefined) return undefined;
   return measure(
     [process.execPath, await bundledPeer('spark-statements'), url, ...sparkStatements(trial)],
-    trial.folder,
+    trial,
   );
 }
 
@@ -54,15 +54,15 @@ async function contest(trial: Trial, smaller: Trial, runs: number): Promise<Resu
   const { folder, name, ordered } = trial;
   const coldRun = weir('run', weirFlow(trial, 'cold'));
   const cachedFlows = trial === smaller ? [weirFlow(trial, 'cached')] : [];
-  for (const flow of cachedFlows) measure(weir('cache', flow), folder);
+  for (const flow of cachedFlows) measure(weir('cache', flow), trial);
   const commands = [
     coldRun,
     ...cachedFlows.map((flow) => weir('run', flow)),
     ...fasterWay(duckdb, trial, smaller),
     ...fasterWay(polars, trial, smaller),
   ];
-  const agree = agreement(folder, name, ordered, () => measure(coldRun, folder));
-  const [cold, ...others] = (await race(commands, folder, runs, agree)) as [Measure, ...Measure[]];
+  const agree = agreement(folder, name, ordered, () => measure(coldRun, { folder }));
+  const [cold, ...others] = (await race(commands, trial, runs, agree)) as [Measure, ...Measure[]];
   const [cached] = others.splice(0, cachedFlows.length);
   const [sql, frames] = others as [Measure, Measure?];
   rmSync(join(folder, 'cached'), { recursive: true, force: true });

@@ -58,7 +58,7 @@ export const postgres: Suite = {
           weirCommand(folder, job.script),
           [postgresProgram('psql'), ...psql(job.psql)] as const,
         ];
-        const [weir, peer] = (await race(commands, folder, runs, verify)) as [Measure, Measure];
+        const [weir, peer] = (await race(commands, { folder }, runs, verify)) as [Measure, Measure];
         const times = [weir, peer].map(({ seconds }) => secondsText(seconds));
         yield [
           job.name,

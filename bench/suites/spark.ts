@@ -132,7 +132,7 @@ export const spark: Suite = {
         weirCommand(folder, script),
       ];
       const [weir = 0, plain = 0, local = 0] = (
-        await race(commands, folder, runs, agreement(folder, job.name))
+        await race(commands, { folder }, runs, agreement(folder, job.name))
       ).map(({ seconds }) => seconds);
       yield [job.name, secondsText(weir), secondsText(plain), ratioText(weir / plain), secondsText(local)];
     }

@@ -14,7 +14,7 @@ export const startUp: Suite = {
   async *run({ rows = 5, runs }) {
     const folder = await dataFolder(rows, ['orders.csv', 'products.csv']);
     const [weir = 0, bare = 0] = (
-      await race([weirCommand(folder, SCRIPT), duckdbCommand('SELECT 1')], folder, runs * 5)
+      await race([weirCommand(folder, SCRIPT), duckdbCommand('SELECT 1')], { folder }, runs * 5)
     ).map(({ seconds }) => seconds);
     yield ['Weir', 'Node and DuckDB alone', 'Ratio'];
     yield [`${Math.round(weir * 1000)} ms`, `${Math.round(bare * 1000)} ms`, ratioText(weir / bare)];

@@ -31,7 +31,7 @@ export async function* againstSql(
     ];
     const measures = await race(
       commands,
-      folder,
+      { folder },
       runs,
       differs === undefined ? agreement(folder, name) : undefined,
     );

@@ -15,10 +15,15 @@ async function digest(label: unknown, values: string, table: string, ordered: bo
   return ordered ? [all, String(order)] : [all];
 }
 
-/** Of a file, or of a folder of parts, with its columns in order of name. */
-async function byValues(path: string, ordered: boolean): Promise<Digest> {
-  const isParts = statSync(path).isDirectory();
-  const table = string(isParts ? join(path, `part-*${extname(path).replace('jsonl', 'json')}`) : path);
+/** A file, or a folder of parts, whose order does not count. */
+function filesAt(path: string, ordered: boolean): [pattern: string, ordered: boolean] {
+  if (!statSync(path).isDirectory()) return [string(path), ordered];
+  return [string(join(path, `part-*${extname(path).replace('jsonl', 'json')}`)), false];
+}
+
+/** With its columns in order of name. */
+async function byValues(path: string, wantsOrder: boolean): Promise<Digest> {
+  const [table, ordered] = filesAt(path, wantsOrder);
   const columns = (await query(
     `SELECT column_name, column_type FROM (DESCRIBE FROM ${table}) ORDER BY 1`,
   )) as [string, string][];
@@ -32,16 +37,20 @@ async function byValues(path: string, ordered: boolean): Promise<Digest> {
     columns.map(([name]) => name),
     values.join(', '),
     table,
-    ordered && !isParts,
+    ordered,
   );
 }
 
 /** Many times faster for a text file, but it also tells apart two spellings of a value. */
-function byLines(path: string, ordered: boolean): Promise<Digest> {
-  if (statSync(path).isDirectory() || extname(path) === '.parquet') return byValues(path, ordered);
-  const options =
-    "auto_detect = false, header = false, delim = chr(1), quote = '', columns = {line: 'VARCHAR'}";
-  return digest('lines', 'line', `read_csv(${string(path)}, ${options})`, ordered);
+async function byLines(path: string, wantsOrder: boolean): Promise<Digest> {
+  if (extname(path) === '.parquet') return byValues(path, wantsOrder);
+  const [files, ordered] = filesAt(path, wantsOrder);
+  const linesAfter = (skipped: number): string =>
+    `read_csv(${files}, skip = ${skipped}, auto_detect = false, header = false, delim = chr(1), quote = '', columns = {line: 'VARCHAR'})`;
+  // Each part has the header again.
+  const headerLines = extname(path) === '.csv' ? 1 : 0;
+  const header = await query(`FROM ${linesAfter(0)} LIMIT ${headerLines}`);
+  return digest(header, 'line', linesAfter(headerLines), ordered);
 }
 
 async function digestsIn(

@@ -17,10 +17,18 @@ export const KILLED: Measure = { seconds: Number.POSITIVE_INFINITY, megabytes: N
 
 export type Command = readonly [program: string, ...args: string[]];
 
+/** Where commands run, and the files there that they read. */
+export interface Ground {
+  readonly folder: string;
+  readonly files?: readonly string[];
+}
+
 /** One whole process, from cold: no earlier output and no cache. GNU time reports the peak memory. */
-export function measure(command: Command, folder: string): Measure {
+export function measure(command: Command, { folder, files = [] }: Ground): Measure {
   for (const made of ['out', '.weir']) rmSync(join(folder, made), { recursive: true, force: true });
   mkdirSync(join(folder, 'out'));
+  // Large files fall out of the page cache, and whoever came next would wait for the disk.
+  spawnSync('cat', files, { cwd: folder, stdio: 'ignore' });
   const started = performance.now();
   const { status, stderr, error } = spawnSync('/usr/bin/time', ['-f', '%M', ...command], {
     cwd: folder,
@@ -39,7 +47,7 @@ export function fastest(measures: readonly Measure[]): Measure {
 /** Each command's best run. They take turns, so that a slow spell of the machine hits all alike. */
 export async function race(
   commands: readonly Command[],
-  folder: string,
+  ground: Ground,
   runs: number,
   afterFirstRun?: (index: number) => Promise<void>,
 ): Promise<Measure[]> {
@@ -48,7 +56,7 @@ export async function race(
     for (const [index, command] of commands.entries()) {
       const own = measures[index] as Measure[];
       if (run > 0 && fastest(own).seconds > HOPELESS_SECONDS + 3 * fastest(measures.flat()).seconds) continue;
-      own.push(measure(command, folder));
+      own.push(measure(command, ground));
       if (run === 0 && own[0] !== KILLED) await afterFirstRun?.(index);
     }
   }

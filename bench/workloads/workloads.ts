@@ -45,7 +45,7 @@ export const WORKLOADS: readonly Workload[] = [
     sinks: {
       'out.csv': [
         'Result',
-        'SELECT * FROM orders JOIN customers USING (customer_id) JOIN products USING (product_id)',
+        'SELECT orders.*, customer, region, product FROM orders JOIN customers USING (customer_id) JOIN products USING (product_id)',
       ],
     },
   },
