@@ -4,6 +4,6 @@ import { statSync } from 'node:fs';
 export function fileStamp(files: readonly string[]): string {
   return files
     .map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }))
-    .map((stats) => [stats?.ino, stats?.size, stats?.ctimeNs])
+    .map((stats) => [stats?.dev, stats?.ino, stats?.size, stats?.mtimeNs, stats?.ctimeNs])
     .join();
 }

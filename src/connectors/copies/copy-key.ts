@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import manifest from '../../../package.json' with { type: 'json' };
+import { fileStamp } from '../../engines/file-stamp.ts';
 import type { SourceRequest } from '../../steps/source/source-facts.ts';
 
 /** A change this soon after the last may leave a file's times as they were. Some file systems count whole seconds. */
@@ -26,18 +27,15 @@ export function hasCopyKey({ rows, location }: SourceRequest): boolean {
 
 /** Names the rows that this version of Weir reads from these files, as they are now, under these options. */
 export function copyKey(request: SourceRequest, paths: readonly string[]): CopyKey {
-  const files = paths.map((path) => ({ path, stats: statSync(path, { bigint: true }) }));
-  const identities = files.map(({ path, stats }) =>
-    [path, stats.dev, stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join(),
-  );
+  const files = paths.map((path) => statSync(path, { bigint: true }));
   const settled = files.map(
-    ({ stats: { ctimeMs } }) => Number(ctimeMs) + CLOCK_TICK_MS[ctimeMs % 1000n === 0n ? 'coarse' : 'fine'],
+    ({ ctimeMs }) => Number(ctimeMs) + CLOCK_TICK_MS[ctimeMs % 1000n === 0n ? 'coarse' : 'fine'],
   );
   const source = digest(request);
   return {
     source,
-    name: `${source}-${digest([manifest.version, identities])}`,
-    bytes: files.reduce((total, { stats }) => total + Number(stats.size), 0),
+    name: `${source}-${digest([manifest.version, paths, fileStamp(paths)])}`,
+    bytes: files.reduce((total, { size }) => total + Number(size), 0),
     reliableFrom: settled.reduce((latest, time) => Math.max(latest, time), 0),
   };
 }

@@ -46,6 +46,7 @@ export async function writeCopies(
   results: readonly OutputResult[],
   onProgress: (fraction: number) => void,
 ): Promise<Copied> {
+  if (copies.length === 0) return { rows: new Map(), rowsRead: new Map() };
   const files = new Map<LineCopy, RowFile>();
   const read = new Map<string, { readonly step: string | undefined; readonly count: number }>();
   try {

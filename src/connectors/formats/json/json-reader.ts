@@ -98,16 +98,19 @@ async function describe(
     );
     return lines && { ...lines, areAsWritten, stamp: paths.map((path) => stamps.get(path)).join() };
   };
-  return runsOf(ready, ({ form }) => form).map((run, at) => ({
-    table: { ...tableOf(run), columns: row.keyed, asText, hasHollowValues, lines: linesOf(run) },
-    rows: tableOf(run).rows,
-    originals: run.map(({ original }) => original),
-    columns: row.columns,
-    faultField: row.faultField,
-    bytes: run.reduce((total, { file }) => total + file.bytes, 0),
-    notes: at === 0 ? notes : [],
-    provisional: false,
-  }));
+  return runsOf(ready, ({ form }) => form).map((run, at) => {
+    const table = tableOf(run);
+    return {
+      table: { ...table, columns: row.keyed, asText, hasHollowValues, lines: linesOf(run) },
+      rows: table.rows,
+      originals: run.map(({ original }) => original),
+      columns: row.columns,
+      faultField: row.faultField,
+      bytes: run.reduce((total, { file }) => total + file.bytes, 0),
+      notes: at === 0 ? notes : [],
+      provisional: false,
+    };
+  });
 }
 
 export const jsonReader: FormatReader = {
