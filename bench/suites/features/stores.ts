@@ -24,24 +24,24 @@ async function started<Emulator>(use: (lifetime: Lifetime) => Emulator): Promise
 }
 
 async function fileStore(
-  use: (lifetime: Lifetime) => { url(): string; container(): Promise<string> },
+  use: (lifetime: Lifetime) => { url(): string; container(files: Record<string, string>): Promise<string> },
 ): Promise<Store> {
   const [emulator, stop] = await started(use);
-  const place = `container: '${await emulator.container()}', format: 'parquet', fileName: 'orders.parquet'`;
+  // An emulator makes room for a container when it gets its first file.
+  const container = await emulator.container({ first: 'file' });
+  const place = `container: '${container}', format: 'parquet', fileName: 'orders.parquet'`;
   return { url: emulator.url(), place, toWrite: '', stop };
 }
 
 /** Keeps the rows that it is sent, by their ids, and gives them back in pages. */
 async function restService(): Promise<Store> {
-  const rows = new Map<unknown, object>();
+  const rows: object[] = [];
   const server = createServer(async (request, response) => {
     const sent = (await request.toArray()).join('');
-    for (const row of JSON.parse(sent || '[]')) rows.set(row.id, row);
+    for (const row of JSON.parse(sent || '[]')) rows[Number(row.id)] = row;
     const page = Number(new URL(request.url ?? '', 'http://localhost').searchParams.get('page'));
     response.setHeader('content-type', 'application/json');
-    response.end(
-      JSON.stringify(sent ? {} : [...rows.values()].slice(page * PAGE_ROWS, (page + 1) * PAGE_ROWS)),
-    );
+    response.end(JSON.stringify(sent ? {} : rows.slice(page * PAGE_ROWS, (page + 1) * PAGE_ROWS)));
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   return {
