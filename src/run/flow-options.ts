@@ -13,7 +13,7 @@ export interface FlowOptions extends InSession, ProjectOptions {
   /** Files to read in place of sources' own locations, by step. They are relative to the current folder. */
   readonly sources?: Readonly<Record<string, string>> | undefined;
   readonly sinks?: Readonly<Record<string, string>> | undefined;
-  /** False to neither read nor build copies of sources in `.weir/cache`. */
+  /** False to neither read nor build copies of sources in `.weir/cache`, and to download files anew. */
   readonly cache?: boolean | undefined;
   /** For sources that do not say. */
   readonly badValues?: BadValues | undefined;

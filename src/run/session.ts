@@ -1,5 +1,6 @@
 import type { Fence } from '../connectors/fence.ts';
 import { openScratch } from '../connectors/scratch.ts';
+import { KeptDownloads } from '../connectors/stores/files/kept-downloads.ts';
 import type { StoreReads } from '../connectors/stores/store-reads.ts';
 import type { Engine } from '../engines/engine.ts';
 import { UsageError } from '../errors.ts';
@@ -17,6 +18,8 @@ export interface Session {
   readonly engines: Engines;
   /** A private folder that goes when the session closes. */
   readonly scratch: string;
+  /** What its previews have fetched from stores of files. */
+  readonly downloads: KeptDownloads;
   /** Inside `withCompiled`: what the flow reads from stores of rows. */
   readonly stores?: StoreReads;
   /** Ends work that goes on in the background. */
@@ -64,7 +67,8 @@ export async function openSession({
     engines.close();
     scratch.remove();
   };
-  return { engine, engines, scratch: scratch.path, closed: closing.signal, close };
+  const downloads = new KeptDownloads(scratch.path);
+  return { engine, engines, scratch: scratch.path, downloads, closed: closing.signal, close };
 }
 
 export async function inSession<T>(options: InSession, work: (session: Session) => Promise<T>): Promise<T> {

@@ -36,13 +36,15 @@ export function withCompiled<T>(
   const given = settingsFor(definition, options);
   // Only the first try uses the cache, so a copy that is damaged, or deleted meanwhile, does no harm.
   const copiesIn = options.cache === false ? undefined : definition.catalog.root;
+  // A run, which alone has checkpoints, reads each file once.
+  const downloads = options.cache === false || checkpoints ? undefined : options.session?.downloads;
   return inSession(options, async (outer) => {
     const engine = await outer.engines.chosen(options, engineChoice, reach === 'headers');
     const settings = { ...given, onCluster: outer.engines.named(options, engineChoice) === 'spark' };
     const compile = (finder: FactFinder): Promise<CompiledFlow> =>
       finder.complete(compileFlow(definition, settings, finder.facts));
     const scratch = mkdtempSync(join(outer.scratch, 'sources-'));
-    const stores = new StoreReads(scratch, options.signal, outer.fence && outer.scratch);
+    const stores = new StoreReads(scratch, options.signal, outer.fence && outer.scratch, downloads);
     const session = { ...outer, stores, engine: stores.serving(engine) };
     try {
       try {

@@ -6,6 +6,7 @@ import { nodesOf, rewrite } from '../../plan/traverse.ts';
 import type { SourceFacts, SourceRequest } from '../../steps/source/source-facts.ts';
 import type { ReadContext } from '../formats/format-reader.ts';
 import { demandsOf, storeIdOf, type Test } from './demands.ts';
+import type { KeptDownloads } from './files/kept-downloads.ts';
 import { Mirrors } from './files/mirrors.ts';
 import type { Comparison, Demand, Fetched, FetchedFiles, LazyRows, RowStore } from './row-store.ts';
 import { openRowStore } from './schemes.ts';
@@ -81,9 +82,14 @@ export class StoreReads {
   /** A session does one thing at a time. */
   private turn: Promise<unknown> = Promise.resolve();
 
-  constructor(scratch: string, signal: AbortSignal | undefined, confinedTo?: string) {
+  constructor(
+    scratch: string,
+    signal: AbortSignal | undefined,
+    confinedTo?: string,
+    downloads?: KeptDownloads,
+  ) {
     this.confinedTo = confinedTo;
-    this.mirrors = new Mirrors(scratch, signal);
+    this.mirrors = new Mirrors(scratch, signal, downloads);
     this.scratch = scratch;
     this.signal = signal;
   }

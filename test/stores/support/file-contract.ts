@@ -143,6 +143,17 @@ export function fileStoreContract(
       expect(proxy.requests.flatMap(({ url }) => /\w+\.csv/.exec(url) ?? [])).toEqual(['late.csv']);
     });
 
+    test('gives the version and the size by which a session keeps a download', async () => {
+      const { at } = await lake({ 'a.csv': csv(1) });
+      const proxy = await proxyTo(server.port());
+      const project = connectedTo({ lake: server.url(proxy.port) });
+      for (const files of ["fileName: 'a.csv'", "wildcardPaths: ['*.csv']"])
+        expect(await rows(`source(${at}, ${files}) ~> S`, project)).toEqual([['1']]);
+      expect(
+        proxy.requests.filter(({ method, url }) => method === 'GET' && url.includes('/a.csv')),
+      ).toHaveLength(1);
+    });
+
     test('refuses a Delta Lake table', async () => {
       const { at, project } = await lake({ 't/_delta_log/0.json': '{}', 't/y=1/a.parquet': 'PAR1' });
       expect(

@@ -8,7 +8,7 @@ export interface RemoteFile {
   readonly path: string;
   /** In milliseconds since 1970; undefined where the store does not say. */
   readonly modified: number | undefined;
-  /** Changes whenever the file does. */
+  /** Changes whenever the file does. With it and the size, a session's previews download the file once. */
   readonly version: string | undefined;
   readonly bytes?: number | undefined;
 }

@@ -10,6 +10,7 @@ import { openFileStore } from '../file-schemes.ts';
 import { describeFetched } from '../remote/describe-fetched.ts';
 import { inParallel } from '../remote/in-parallel.ts';
 import { FILES_AT_ONCE, type FileStore, type RemoteFile, shownPlace, withoutQuery } from './file-store.ts';
+import type { KeptDownloads } from './kept-downloads.ts';
 import { remoteTree } from './remote-tree.ts';
 
 /** A scratch folder that is laid out as a store is, and holds those of its files that the run reads. */
@@ -22,11 +23,13 @@ export class Mirror {
   readonly placed = new Map<string, RemoteFile>();
   protected readonly store: UrlStore;
   private readonly signal: AbortSignal | undefined;
+  private readonly downloads: KeptDownloads | undefined;
   protected readonly fetched = new Set<string>();
   private readonly selections = new Map<string, Promise<SourceFile[]>>();
   private opened: Promise<FileStore> | undefined;
 
-  constructor(store: UrlStore, root: string, signal: AbortSignal | undefined) {
+  constructor(store: UrlStore, root: string, signal: AbortSignal | undefined, downloads?: KeptDownloads) {
+    this.downloads = downloads;
     this.connection = store.connection;
     this.store = store;
     this.root = root;
@@ -78,7 +81,8 @@ export class Mirror {
   }
 
   async fetch(paths: readonly string[]): Promise<void> {
-    const session = await this.session();
+    const opened = await this.session();
+    const session = this.downloads?.before(opened, this.store, this.signal) ?? opened;
     await inParallel(
       paths.filter((path) => !this.fetched.has(path)),
       FILES_AT_ONCE,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { SourceFacts, SourceRequest } from '../../../steps/source/source-facts.ts';
 import type { UrlStore } from '../../../steps/support/catalog.ts';
 import type { ReadContext } from '../../formats/format-reader.ts';
+import type { KeptDownloads } from './kept-downloads.ts';
 import type { Mirror } from './mirror.ts';
 import type { SharedMirror } from './shared-mirror.ts';
 
@@ -11,9 +12,11 @@ export class Mirrors {
   isForCluster = false;
   private readonly scratch: string;
   private readonly signal: AbortSignal | undefined;
+  private readonly downloads: KeptDownloads | undefined;
   private readonly byUrl = new Map<string, Mirror>();
 
-  constructor(scratch: string, signal: AbortSignal | undefined) {
+  constructor(scratch: string, signal: AbortSignal | undefined, downloads: KeptDownloads | undefined) {
+    this.downloads = downloads;
     this.scratch = scratch;
     this.signal = signal;
   }
@@ -35,7 +38,12 @@ export class Mirrors {
     const key = JSON.stringify([store.url(), store.headers?.(), sparkPath]);
     const mirror =
       this.byUrl.get(key) ??
-      new Kind(store, realpathSync.native(mkdtempSync(join(this.scratch, 'store-'))), this.signal);
+      new Kind(
+        store,
+        realpathSync.native(mkdtempSync(join(this.scratch, 'store-'))),
+        this.signal,
+        this.downloads,
+      );
     this.byUrl.set(key, mirror);
     return mirror;
   }
