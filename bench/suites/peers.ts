@@ -5,11 +5,19 @@ import { bundledPeer } from '../support/bundled.ts';
 import { generatedFolder } from '../support/data.ts';
 import { type Command, fastest, KILLED, type Measure, measure, race } from '../support/measure.ts';
 import { ratioText, type Suite, secondsText } from '../support/suite.ts';
-import { duckdb, polars, sparkStatements, type Trial, weir, weirFlow } from '../workloads/contenders.ts';
+import {
+  canHold,
+  duckdb,
+  polars,
+  sparkStatements,
+  type Trial,
+  weir,
+  weirFlow,
+} from '../workloads/contenders.ts';
 import { orderFields, SHAPES, type Shape, tables } from '../workloads/tables.ts';
 import { WORKLOADS, type Workload } from '../workloads/workloads.ts';
 
-/** 10M wide rows take most of an hour, and 70 GB of disk, so they run only where `--rows` asks. */
+/** 10M wide rows take up to two hours, and 70 GB of disk, so they run only where `--rows` asks. */
 const SIZES: Readonly<Record<Shape, readonly number[]>> = {
   narrow: [1000, 1_000_000, 10_000_000],
   multiline: [10_000_000],
@@ -43,7 +51,7 @@ function fasterWay(ways: (trial: Trial) => Command[], trial: Trial, smaller: Tri
 /** One run, as it takes so much longer than the others. */
 async function onSpark(trial: Trial): Promise<Measure | undefined> {
   const url = process.env.SPARK_REMOTE;
-  if (url === undefined) return undefined;
+  if (url === undefined || !canHold(trial, 'spark')) return undefined;
   return measure(
     [process.execPath, await bundledPeer('spark-statements'), url, ...sparkStatements(trial)],
     trial,

@@ -6,8 +6,8 @@ import { type Command, WEIR } from '../support/measure.ts';
 import type { Field, Shape, WorkloadFile } from './tables.ts';
 import type { Workload } from './workloads.ts';
 
-/** Polars takes some ten times a JSON array's size in memory. */
-const POLARS_ARRAY_GROWTH = 11;
+/** These peers hold a whole JSON array in memory, at about so many times its size. */
+const ARRAY_GROWTH = { polars: 11, spark: 3 };
 
 /** A workload on the files of one folder. */
 export interface Trial extends Workload {
@@ -68,11 +68,13 @@ export function duckdb(trial: Trial): Command[] {
   });
 }
 
-/** None where the file is a JSON array that Polars could not hold. */
+export function canHold({ files, folder }: Trial, peer: keyof typeof ARRAY_GROWTH): boolean {
+  const arrays = files.filter((file) => file.endsWith('.json'));
+  return arrays.every((file) => statSync(join(folder, file)).size * ARRAY_GROWTH[peer] < totalmem());
+}
+
 export function polars(trial: Trial): Command[] {
-  const arrays = trial.files.filter((file) => file.endsWith('.json'));
-  if (arrays.some((file) => statSync(join(trial.folder, file)).size * POLARS_ARRAY_GROWTH > totalmem()))
-    return [];
+  if (!canHold(trial, 'polars')) return [];
   const types = JSON.stringify(Object.fromEntries(trial.declared.map(({ name, type }) => [name, type])));
   const program = [
     process.env.WEIR_BENCH_PYTHON ?? 'python3',
