@@ -1,10 +1,11 @@
 import type { HostFunction } from '../../expressions/expr.ts';
 import type { Output } from '../../plan/output.ts';
-import type { Relation, RelationOf, SortKey } from '../../plan/relation.ts';
+import type { Relation, RelationOf } from '../../plan/relation.ts';
 import { inputsFirst } from '../../plan/traverse.ts';
 import { columnName, plainName } from '../print-expr.ts';
-import { columnList, orderList, QueryPrinter, type SqlPart, selectList } from '../print-query.ts';
+import { QueryPrinter, type SqlPart, selectList } from '../print-query.ts';
 import { duckdb } from './dialect.ts';
+import { pickedRows } from './picked-rows.ts';
 import { ROW_NUMBER, withFilePositions, withRowNumbers } from './row-numbers.ts';
 import { readsRowIds, storedNodes } from './stored-nodes.ts';
 import { printWrite } from './writes.ts';
@@ -25,21 +26,6 @@ export interface Statement {
 /** A statement that prints no plan. */
 function plainStatement(step: string | undefined, sql: string, bytes = 0): Statement {
   return { sql, step, parts: [{ step, sql }], nodes: [], hostFunctions: [], bytes };
-}
-
-function reversed({ column, descending, nullsFirst }: SortKey): SortKey {
-  return { column, descending: !descending, nullsFirst: !nullsFirst };
-}
-
-/** A bit for each row of the table, set where the row is picked. Reading the table through it keeps the order. */
-function pickedRows({ keys, order, keep }: RelationOf<'pick'>, table: string, count: string): string {
-  const isFirst = keep === 'first';
-  const row =
-    order.length === 0
-      ? `${isFirst ? 'min' : 'max'}(rowid)`
-      : `first(rowid ORDER BY ${orderList(isFirst ? order : order.map(reversed))}, rowid ${isFirst ? 'ASC' : 'DESC'})`;
-  const groups = `SELECT ${row} AS picked FROM ${table}${keys.length > 0 ? ` GROUP BY ${columnList(keys)}` : ''}`;
-  return `SELECT bitstring_agg(picked, 0, getvariable('${count}')) FROM (${groups})`;
 }
 
 /** The rows of a node that reads one Parquet file, with the file's own numbers as `rowid`. */
@@ -105,23 +91,15 @@ class StatementList {
     rows: string,
     { nodes, parts, expressions }: QueryPrinter,
   ): string {
-    const bits = plainName('picked', this.statements.length + 1);
-    const count = `${bits}_rows`;
-    const picking = plainStatement(
-      node.step,
-      `SET VARIABLE ${bits} = (${pickedRows(node, rows, count)})`,
-      node.bytes,
-    );
-    this.statements.push(
-      plainStatement(node.step, `SET VARIABLE ${count} = (SELECT count(*) FROM ${rows})`),
-      {
-        ...picking,
-        nodes,
-        parts: [...parts, ...picking.parts],
-        hostFunctions: [...expressions.hostFunctions],
-      },
-    );
-    return `get_bit(getvariable('${bits}'), CAST(rowid AS INTEGER)) = 1`;
+    const { sizing, picking, test } = pickedRows(node, rows, plainName('picked', this.statements.length + 1));
+    const statement = plainStatement(node.step, picking, node.bytes);
+    this.statements.push(plainStatement(node.step, sizing), {
+      ...statement,
+      nodes,
+      parts: [...parts, ...statement.parts],
+      hostFunctions: [...expressions.hostFunctions],
+    });
+    return test;
   }
 
   private add(
