@@ -144,3 +144,17 @@ test('a cached source whose file is written in another way gives its own lines',
   await runFlow(path('flow.dfs'));
   expect(read('out.csv').slice(text.length)).toBe('1,2,x\n');
 });
+
+test('lines with breaks stay whole in a union with a source that turns out to need splitting', async () => {
+  const broken = `${HEADER}1,1,"a\nb"\n2,2,"c\n3,1,d"\n`;
+  const script = `source(path: 'a.csv') ~> A
+    source(path: 'b.csv') ~> B
+    A, B union(byName: true) ~> U
+    U filter(k == '1') ~> F
+    F sink(path: 'out/ones.csv') ~> Ones
+    A sort(desc(n)) ~> S
+    S sink(path: 'out/sorted.csv') ~> Sorted`;
+  const on = await outcome('all', script, { 'a.csv': broken, 'b.csv': broken });
+  expect(on.written['ones.csv']).toBe(`${HEADER}1,1,"a\nb"\n1,1,"a\nb"\n`);
+  expect(on.rows).toEqual([2, 2, 2, 2]);
+});

@@ -118,9 +118,20 @@ const UNORDERED = [
   'A window(over(tag), asc(id, true), place = rank(), before = lag(note)) ~> Last',
 ];
 
+/** Another use of a source, which may need it read in another way. */
+const BESIDE = ['A', 'B'].flatMap((source) =>
+  [
+    'sort(asc(id), asc(tag), asc(price), asc(day), asc(note))',
+    'derive(size = length(note))',
+    "filter(note != 'x' || tag == 'a' || isNull(price) || isNull(day) || isNull(id))",
+    'dedupe()',
+  ].map((step) => `${source} ${step} ~> Beside\nBeside sink(path: 'out/beside.csv') ~> BesideOut`),
+);
+
 const trial = fc.record({
   a: file,
   b: file,
+  beside: fc.oneof(fc.constant(''), fc.constantFrom(...BESIDE)),
   delimiter: fc.constantFrom(',', ',', ',', '\t', ';'),
   steps: fc.oneof(fc.constantFrom(...ORDERED), fc.constantFrom(...UNORDERED)),
   sink: fc.constantFrom(
@@ -136,7 +147,7 @@ const trial = fc.record({
   reading: fc.constantFrom('', '', '', ", badValues: 'coerce'", ", rowUrlColumn: 'from'"),
 });
 
-async function compare({ a, b, delimiter, steps, sink, sinkDelimiter = delimiter, reading }) {
+async function compare({ a, b, delimiter, steps, beside = '', sink, sinkDelimiter = delimiter, reading }) {
   const statements = vi.spyOn(driver.DuckDBConnection.prototype, 'runAndReadAll');
   const quoted = (mark: string) => `columnDelimiter: '${mark.replace('\t', '\\t')}'`;
   const output = a.types.length > 0 ? `output(${a.types}), ` : '';
@@ -145,6 +156,7 @@ async function compare({ a, b, delimiter, steps, sink, sinkDelimiter = delimiter
     `source(${output}path: 'b.csv', ${quoted(delimiter)}) ~> B`,
     `source(path: 'small.csv', ${quoted(delimiter)}) ~> Small`,
     steps,
+    beside,
     `Last sink(path: 'out/last.csv', ${quoted(sinkDelimiter)}${sink}) ~> Out`,
   ].join('\n');
   const files = {

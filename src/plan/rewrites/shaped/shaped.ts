@@ -70,12 +70,18 @@ export function shaped(outputs: readonly Output[], shapes: ReadonlyMap<FileTable
     const plan = withCopiedLines(joined, context);
     return { ...plan, outputs: prune(plan.outputs) };
   };
+  // Only a plan that carries lines shows which of them the engine would read, and what it would cut out of them.
+  const settled = (plan: CopyingPlan): CopyingPlan => {
+    const unfit = nodesOf(plan.outputs)
+      .filter(isTextScan)
+      .filter((node) => carriesLines(node, node.table))
+      .filter((node) => !linesPay(node, node.table, shapes.get(node.table) as LineShape));
+    for (const { table } of unfit) split.add(table);
+    // Splitting one table can end the copying of another, whose lines then come to the engine.
+    return unfit.length === 0 ? plan : settled(carrying());
+  };
   const first = carrying();
-  // Only a plan that carries lines shows how many fields would still have to be cut out of them.
-  for (const node of nodesOf(first.outputs).filter(isTextScan))
-    if (carriesLines(node, node.table) && !linesPay(node, node.table, shapes.get(node.table) as LineShape))
-      split.add(node.table);
-  const plan = split.size === 0 ? first : carrying();
+  const plan = settled(first);
   const scanned = rewrite(plan.outputs, (node) => {
     if (node.kind !== 'scan') return node;
     const { table } = node;
