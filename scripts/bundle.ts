@@ -29,7 +29,7 @@ const BUNDLED = [
 const FOR_NODE: BuildOptions = {
   bundle: true,
   platform: 'node',
-  target: 'node20',
+  target: 'node26',
   external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
 };
 

@@ -8,7 +8,7 @@ export function stepKey(reference: string): string {
 
 function cachesRead(args: readonly Node[]): Name[] {
   const found: Name[] = [];
-  for (const stack = [...args]; stack.length > 0; ) {
+  for (const stack = [...args]; stack.length > 0;) {
     const node = stack.pop() as Node;
     if (node.kind === 'cacheCall') found.push(node.sink);
     for (const child of childrenOf(node)) stack.push(child);

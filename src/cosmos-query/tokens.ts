@@ -25,7 +25,7 @@ function unquoted(text: string): string {
 /** Keywords become symbols in upper case. The last token is of kind `end`. */
 export function tokenize(query: string, locate: Locate): Token[] {
   const tokens: Token[] = [];
-  for (let at = 0; at < query.length; ) {
+  for (let at = 0; at < query.length;) {
     TOKEN.lastIndex = at;
     const match = TOKEN.exec(query);
     if (match === null) {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { useFlows } from '../support/flows.ts';
 
@@ -15,8 +15,8 @@ const TEXT = fc.oneof(
   { weight: 10, arbitrary: fc.constantFrom(null, '', 'twelve bytes', 'thirteen byte', 'thirteen bytE') },
   { weight: 1, arbitrary: fc.nat(9000).map((length) => 'xy'.repeat(length)) },
 );
-const texts = fc
-  .sample(fc.tuple(TEXT, fc.integer({ min: 1, max: 3 })), { seed: 1, numRuns: 2500 })
+const repeats = await fc.sample(fc.tuple(TEXT, fc.integer({ min: 1, max: 3 })), { seed: 1, numRuns: 2500 });
+const texts = repeats
   .flatMap(([text, times]) => Array<string | null>(times).fill(text))
   .concat('z'.repeat(1_500_000), 'after a very long one');
 const FILES = { 'in.jsonl': texts.map((s, n) => JSON.stringify({ n, s })).join('\n') };

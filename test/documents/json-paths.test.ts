@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { printJson } from '../../src/connectors/formats/json/json-tree.ts';
 import { naturalLayout } from '../../src/connectors/formats/json/layout.ts';

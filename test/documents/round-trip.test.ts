@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runFlow } from '../../src/index.ts';
 import { scriptName } from '../../src/script/quote.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { useTypedCases } from './typed-cases.ts';
 
@@ -118,7 +118,10 @@ test.each(SIZES_AND_SIGNS)('decimal(%i,%i) is exact beside every other size in %
         ([n, digits, zeros]) =>
           ((n % 10n ** BigInt(digits)) * 10n ** BigInt(zeros)) % 10n ** BigInt(precision),
       );
-  const rows = fc.sample(fc.tuple(units(p), ...TYPES.map(([q]) => units(q))), { seed: p + s, numRuns: 40 });
+  const rows = await fc.sample(fc.tuple(units(p), ...TYPES.map(([q]) => units(q))), {
+    seed: p + s,
+    numRuns: 40,
+  });
   const scales = [s, ...TYPES.map(([, t]) => t)];
   const declared = [[p, s], ...TYPES].map(([q, t], at) => `c${at} as decimal(${q},${t})`);
   const lines = rows.map((row) => row.map((n, at) => decimalText(n, scales[at])).join());

@@ -50,6 +50,8 @@ describe('reading dates', () => {
     ['dd/MM/yyyy', '09/02/2024 10:30', '2024-02-09 00:00:00', null],
     ['dd/MM/yyyy', '09/02/20245', null, null],
     ['dd/MM/yyyy', 'epoch', null, null],
+    ['dd/MM/yyyy', 'infinity', null, null],
+    ['dd/MM/yyyy', '01/01/1970', '1970-01-01 00:00:00', '1970-01-01 00:00:00'],
     ['dd/MM/yyyy', '', null, null],
     ['yyyyMMdd', '00000000', null, null],
     ['yyyyMMdd', '2024021', '2024-02-01 00:00:00', null],

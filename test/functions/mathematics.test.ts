@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { near, useTypedCases } from './typed-cases.ts';
 
@@ -40,7 +40,7 @@ cases('round goes by the digits that are written', [
 ]);
 
 test('round agrees with decimal arithmetic', async () => {
-  const thousandths = fc.sample(fc.integer({ min: -1e9, max: 1e9 }), { seed: 1, numRuns: 500 });
+  const thousandths = await fc.sample(fc.integer({ min: -1e9, max: 1e9 }), { seed: 1, numRuns: 500 });
   const found = await valuesOf(['round(x, 2)', 'round(x, 2, 2)', 'round(x, 3, 1)'], {
     script: (columns) => `source(output(x as double), path: 'in.csv') ~> In\nIn derive(${columns}) ~> Result`,
     csv: ['x', ...thousandths.map((n) => n / 1000)].join('\n'),

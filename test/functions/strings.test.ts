@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { useFlows } from '../support/flows.ts';
 import { testCalls } from './text-calls.ts';
@@ -76,7 +76,7 @@ test('replace nests a hundred deep', async () => {
 
 test('the measures do not depend on the alphabet, at any length', async () => {
   const word = fc.string({ unit: fc.constantFrom(...'abcd'), minLength: 1, maxLength: 70, size: 'max' });
-  const pairs = fc.sample(fc.tuple(word, word), { seed: 3, numRuns: 200 });
+  const pairs = await fc.sample(fc.tuple(word, word), { seed: 3, numRuns: 200 });
   const [a, b] = ['a', 'b'].map((column) => `translate(${column}, 'abc', 'é😀ж')`);
   const differing = await rows(
     `source(path: 'in.csv') ~> S

@@ -1,6 +1,6 @@
-import fc from 'fast-check';
+import { DuckDBConnection } from '@duckdb/node-api';
+import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { driver } from '../../src/engines/duckdb/driver.ts';
 import { RowFile } from '../../src/engines/shapes/row-file.ts';
 import { useRewrites } from './engines.ts';
 
@@ -92,7 +92,7 @@ async function compare({ a, b, steps, sink, declared = '' }) {
     ),
   });
   const off = await outcome('none', script, files);
-  const statements = vi.spyOn(driver.DuckDBConnection.prototype, 'runAndReadAll').mockClear();
+  const statements = vi.spyOn(DuckDBConnection.prototype, 'runAndReadAll').mockClear();
   const copies = vi.spyOn(RowFile, 'open').mockClear();
   const on = await outcome('all', script, files);
   expect(comparable(on)).toEqual(comparable(off));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { accepts, filled, formAutomaton } from '../../src/engines/shapes/field-forms.ts';
 import { LineMatcher } from '../../src/engines/shapes/line-matcher.ts';

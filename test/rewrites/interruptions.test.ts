@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
+import { DuckDBConnection } from '@duckdb/node-api';
 import { afterEach, expect, test, vi } from 'vitest';
-import { driver } from '../../src/engines/duckdb/driver.ts';
 import { RowFile } from '../../src/engines/shapes/row-file.ts';
 import { runFlow } from '../../src/index.ts';
 import { NO_DELIMITER } from '../../src/plan/tables/line-shape.ts';
@@ -16,7 +16,7 @@ const BULK = `n,a,b\n${'1,some text that needs no quotes,x\n'.repeat(40_000)}`;
 
 /** Calls `act` as each write starts, by the engine or as a copy, and tells whether it takes whole lines. */
 function beforeWrites(act: (takesLines: boolean) => void) {
-  const { prototype } = driver.DuckDBConnection;
+  const { prototype } = DuckDBConnection;
   const { runAndReadAll } = prototype;
   vi.spyOn(prototype, 'runAndReadAll').mockImplementation(function (sql) {
     if (sql.startsWith('COPY')) act(sql.includes(NO_DELIMITER));

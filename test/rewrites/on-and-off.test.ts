@@ -1,6 +1,6 @@
-import fc from 'fast-check';
+import { DuckDBConnection } from '@duckdb/node-api';
+import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { driver } from '../../src/engines/duckdb/driver.ts';
 import { RowFile } from '../../src/engines/shapes/row-file.ts';
 import { NO_DELIMITER } from '../../src/plan/tables/line-shape.ts';
 import { useRewrites } from './engines.ts';
@@ -148,7 +148,7 @@ const trial = fc.record({
 });
 
 async function compare({ a, b, delimiter, steps, beside = '', sink, sinkDelimiter = delimiter, reading }) {
-  const statements = vi.spyOn(driver.DuckDBConnection.prototype, 'runAndReadAll');
+  const statements = vi.spyOn(DuckDBConnection.prototype, 'runAndReadAll');
   const quoted = (mark: string) => `columnDelimiter: '${mark.replace('\t', '\\t')}'`;
   const output = a.types.length > 0 ? `output(${a.types}), ` : '';
   const script = [
@@ -181,7 +181,7 @@ async function compare({ a, b, delimiter, steps, beside = '', sink, sinkDelimite
 }
 
 test.each([...ORDERED, ...UNORDERED])('on tidy files, the rewrites change nothing in %j', async (steps) => {
-  const rows = fc.sample(cleanRow, { seed: 5, numRuns: 20 });
+  const rows = await fc.sample(cleanRow, { seed: 5, numRuns: 20 });
   const tidy = { rows, isLong: true, odd: [], lineEnd: '\n', lastEnds: 1, types: TYPES };
   const b = { ...tidy, rows: rows.slice(10), isLong: false };
   expect(

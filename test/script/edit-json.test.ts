@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { setValue } from '../../src/project/json-edits.ts';
 import { datasetFields, withDatasetFields } from '../../src/project/write-dataset.ts';

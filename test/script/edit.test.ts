@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { itemsOf, optionOf, setClause, setItems, setOption } from '../../src/script/edit/arguments.ts';
 import { parameterTexts, setParameters } from '../../src/script/edit/parameters.ts';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { STAGING_NAME } from '../../src/connectors/output/staging-area.ts';
 import { WEIR } from '../support/workspace.ts';
@@ -73,7 +73,8 @@ describe('kill -9', () => {
     await timed.ended;
     const span = performance.now() - started;
     const signals = [];
-    for (const [at, share] of fc.sample(fc.noBias(fc.nat(100)), { seed: 11, numRuns: 6 }).entries()) {
+    const shares = await fc.sample(fc.noBias(fc.nat(100)), { seed: 11, numRuns: 6 });
+    for (const [at, share] of shares.entries()) {
       const [before] = tags();
       const { child, ended } = start(`run${at}`);
       await untilStaging();

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { READ, useSinks } from './support.ts';
 
@@ -14,7 +14,7 @@ test('awkward characters stay text, in paths and in names', async () => {
 test.each(['csv', 'tsv', 'json', 'jsonl', 'parquet', 'csv.gz', 'xlsx'])(
   'any text comes back from %s as it went in',
   async (extension) => {
-    const unit = fc.constantFrom(...'a0 ,;\t"\'\\\n\r#=é😀\u0001', '_x0041_');
+    const unit = fc.constantFrom(...'a0 ,;\t"\'\\\n\r#=é😀\u0001', '_x0041_', '_x005F_', '_x0041\r');
     const cell = fc.option(fc.string({ unit, minLength: 1, maxLength: 6 }));
     const tables = fc.array(fc.record({ id: fc.constant('row'), a: cell, b: cell }), {
       minLength: 1,

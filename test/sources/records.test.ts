@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { hideEscapes } from '../../src/connectors/formats/delimited/escapes.ts';
 import { parseRecords } from '../../src/connectors/formats/delimited/parse-records.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { useFlows } from '../support/flows.ts';
 
@@ -160,7 +160,7 @@ function expression(type: string, depth: number): fc.Arbitrary<string> {
   return fc.oneof({ arbitrary: call, weight: 3 }, { arbitrary: fc.constantFrom(...leaves), weight: 1 });
 }
 
-const rows = fc.sample(fc.tuple(...Object.values(CELLS).map((cells) => fc.constantFrom(...cells))), {
+const rows = await fc.sample(fc.tuple(...Object.values(CELLS).map((cells) => fc.constantFrom(...cells))), {
   seed: SEED,
   numRuns: 40,
   unbiased: true,
@@ -174,7 +174,7 @@ function onBoth(script: string) {
 }
 
 test.each(Object.keys(GRAMMAR))('random expressions of the type %s agree', async (type) => {
-  const expressions = fc.sample(expression(type, 2), { seed: SEED, numRuns: 40, unbiased: true });
+  const expressions = await fc.sample(expression(type, 2), { seed: SEED, numRuns: 40, unbiased: true });
   const [local, cluster] = await onBoth(
     `${SOURCE}\nS0 derive(${expressions.map((each, at) => `e${at} = ${each}`)}) ~> D`,
   );
@@ -223,15 +223,20 @@ const step = fc.oneof(
     ),
 );
 
-test.each(
-  fc
-    .sample(fc.array(step, { minLength: 2, maxLength: 5 }), { seed: SEED, numRuns: 12, unbiased: true })
-    .map((steps) => [steps]),
-)('random flow %# gives the same rows in the same order', async (steps) => {
-  const script = [
-    SOURCE,
-    ...steps.map((each, at) => each.replace(/\$(?!0)/g, `S${at}`).replaceAll('@', `S${at + 1}`)),
-  ].join('\n');
-  const [local, cluster] = await onBoth(script);
-  expect(cluster, script).toEqual(local);
+const chains = await fc.sample(fc.array(step, { minLength: 2, maxLength: 5 }), {
+  seed: SEED,
+  numRuns: 12,
+  unbiased: true,
 });
+
+test.each(chains.map((steps) => [steps]))(
+  'random flow %# gives the same rows in the same order',
+  async (steps) => {
+    const script = [
+      SOURCE,
+      ...steps.map((each, at) => each.replace(/\$(?!0)/g, `S${at}`).replaceAll('@', `S${at + 1}`)),
+    ].join('\n');
+    const [local, cluster] = await onBoth(script);
+    expect(cluster, script).toEqual(local);
+  },
+);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sorted, useFlows } from '../support/flows.ts';
 
@@ -21,8 +21,11 @@ async function agreed(steps: string, texts: readonly string[]) {
 const derive = (expressions: string[]) =>
   `In derive(${expressions.map((each, at) => `e${at} = ${each}`)}) ~> Out`;
 
-function mixes(pieces: string[]) {
-  const lists = fc.sample(fc.array(fc.constantFrom(...pieces), { maxLength: 6 }), { seed: 3, numRuns: 200 });
+async function mixes(pieces: string[]) {
+  const lists = await fc.sample(fc.array(fc.constantFrom(...pieces), { maxLength: 6 }), {
+    seed: 3,
+    numRuns: 200,
+  });
   return [...pieces, ...lists.map((list) => list.join(''))];
 }
 
@@ -37,7 +40,7 @@ test('escape, unescape and normalize', async () => {
     ...'&amp; &apos; &euro; &check; &nvlt; &nope; &eacute &#233; &#x1F600; &#X41; &#xFEFF;'.split(' '),
     ...'&#0; &#128; &#129; &#159; &#xD800; &#1114112; &#99999999999; &#;'.split(' '),
   ];
-  await agreed(derive([...calls, 'normalize(x)']), mixes(pieces));
+  await agreed(derive([...calls, 'normalize(x)']), await mixes(pieces));
 });
 
 test('a zone from the row', async () => {

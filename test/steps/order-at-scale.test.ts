@@ -1,5 +1,5 @@
+import { DuckDBConnection } from '@duckdb/node-api';
 import { expect, test, vi } from 'vitest';
-import { driver } from '../../src/engines/duckdb/driver.ts';
 import { useFlows } from '../support/flows.ts';
 import { inputs } from './inputs.ts';
 
@@ -29,7 +29,7 @@ test.each(['first', 'last'])('a dedupe of large inputs keeps the %s row of each 
   // The unions make 5 MB count as 640 MB. The middle rows share one key, so whole slices of the bitmap are empty.
   const unions = Array.from({ length: 7 }, (_, at) => `U${at}, U${at} union() ~> U${at + 1}`);
   const keyOf = (n: number) => (n > 20_000 && n < 100_000 ? 0 : Math.floor(n / 3));
-  const statements = vi.spyOn(driver.DuckDBConnection.prototype, 'runAndReadAll');
+  const statements = vi.spyOn(DuckDBConnection.prototype, 'runAndReadAll');
   const { read } = await run(
     `source(path: 'in.csv') ~> U0
     ${unions.join('\n')}

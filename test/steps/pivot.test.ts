@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sorted, useFlows } from '../support/flows.ts';
 import { inputs, KVN, numberedRows, SEEDED } from './inputs.ts';

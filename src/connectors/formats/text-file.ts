@@ -76,7 +76,7 @@ async function decoderFor(
   fatal: boolean,
 ): Promise<InstanceType<typeof TextDecoder>> {
   if (isUtf8(start, options)) return new TextDecoder('utf-8', { fatal });
-  // Node's own decoder gets Windows-1252 wrong.
+  // Node's own decoder departs from the standard for Japanese, Korean and traditional Chinese.
   const library = await import('@exodus/bytes/encoding.js');
   const encoding =
     library.getBOMEncoding(start) ?? library.normalizeEncoding(options.encodingName || 'utf-8');

@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { getHeapStatistics } from 'node:v8';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import writeExcelFile, { type Cell } from 'write-excel-file/node';
 import type { Rows } from '../../engines/engine.ts';
 import { WeirError } from '../../errors.ts';
@@ -21,7 +22,8 @@ const WIDEST_COLUMN = 60;
 const ROWS_FOR_WIDTH = 200;
 
 /** What XML would drop or change, and text that would read as an escape. */
-const NEEDS_ESCAPE = /_(?=x[0-9a-f]{4}_)|(?![\t\n])[\p{Cc}\p{Noncharacter_Code_Point}\uFFFD]/giu;
+const NEEDS_ESCAPE = /_(?=x[0-9a-f]{4})|(?![\t\n])[\p{Cc}\p{Noncharacter_Code_Point}\uFFFD]/giu;
+const STRINGS_PART = 'xl/sharedStrings.xml';
 
 export interface Sheet extends SheetFormat {
   readonly step: string;
@@ -96,6 +98,14 @@ function widthsOf({ columns, rows }: Sheet): { width: number }[] {
   });
 }
 
+/** The library escapes each escape again, and drops the control characters that are given to it without one. */
+function escapedOnce(book: Uint8Array): Uint8Array {
+  const part = unzipSync(book, { filter: ({ name }) => name === STRINGS_PART })[STRINGS_PART] as Uint8Array;
+  const twice = strFromU8(part);
+  const once = twice.replaceAll('_x005F_', '_');
+  return once === twice ? book : zipSync({ ...unzipSync(book), [STRINGS_PART]: strToU8(once) });
+}
+
 /** Enough rows to tell that there are too many. */
 export function rowsToFetch(columns: number): number {
   return Math.min(SHEET_ROWS, Math.floor(MOST_CELLS / columns)) + 1;
@@ -113,7 +123,7 @@ export async function writeWorkbook(path: string, sheets: readonly Sheet[]): Pro
     data: cellsOf(sheet),
     columns: widthsOf(sheet),
   }));
-  await writeFile(path, await writeExcelFile(book).toBuffer());
+  await writeFile(path, escapedOnce(await writeExcelFile(book).toBuffer()));
 }
 
 export async function sheetNames(path: string): Promise<string[]> {

@@ -40,7 +40,7 @@ export class GrowingFile {
   async *chunks(): AsyncGenerator<Uint8Array> {
     const file = await open(this.path);
     try {
-      for (let position = 0; ; ) {
+      for (let position = 0; ;) {
         const isWhole = this.count !== undefined;
         const block = Buffer.allocUnsafe(BLOCK_BYTES);
         const read = block.subarray(0, (await file.read({ buffer: block, position })).bytesRead);

@@ -1,12 +1,11 @@
 import { join } from 'node:path';
-import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { optimize } from '../../plan/optimize.ts';
 import type { Output } from '../../plan/output.ts';
 import { prune } from '../../plan/rewrites/prune.ts';
 import { nodesOf } from '../../plan/traverse.ts';
 import { planStatements, type Statement } from '../../sql/duckdb/statements.ts';
 import type { Engine, ExecuteOptions, Execution, OutputResult, Rows } from '../engine.ts';
-import { driver } from './driver.ts';
 import { engineError } from './errors.ts';
 import { scalarFunction } from './host-functions.ts';
 import { Measurements } from './profile.ts';
@@ -139,7 +138,7 @@ class DuckDbEngine implements Engine {
 
 export async function openDuckDb(settings: DuckDbSettings): Promise<Engine> {
   const { memory, scratch } = settings;
-  const instance = await driver.DuckDBInstance.create(':memory:', {
+  const instance = await DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
     temp_directory: join(scratch, 'spill'),

@@ -1,12 +1,22 @@
 import { createContext, Script } from 'node:vm';
-import type { DuckDBDataChunk, DuckDBScalarFunction, DuckDBType, DuckDBValue } from '@duckdb/node-api';
+import {
+  BIGINT,
+  BLOB,
+  BOOLEAN,
+  blobValue,
+  DOUBLE,
+  DuckDBBlobValue,
+  DuckDBScalarFunction,
+  type DuckDBType,
+  type DuckDBValue,
+  INTEGER,
+  LIST,
+  listValue,
+  VARCHAR,
+} from '@duckdb/node-api';
 import type { HostFunction } from '../../expressions/expr.ts';
 import type { Type } from '../../expressions/types.ts';
 import { hostFunctionName } from '../../sql/print-expr.ts';
-import { driver } from './driver.ts';
-import { readStrings } from './string-vector.ts';
-
-const { BIGINT, BLOB, BOOLEAN, blobValue, DOUBLE, INTEGER, LIST, listValue, VARCHAR } = driver;
 
 const TYPES: Partial<Record<Type['kind'], DuckDBType>> = {
   string: VARCHAR,
@@ -23,10 +33,8 @@ function engineType(type: Type): DuckDBType {
   return found;
 }
 
-function valuesOf(input: DuckDBDataChunk, at: number, { kind }: Type): unknown[] {
-  if (kind === 'string') return readStrings(input, at, (bytes, from, to) => bytes.toString('utf8', from, to));
-  if (kind === 'binary') return readStrings(input, at, (bytes, from, to) => bytes.subarray(from, to));
-  return input.getColumnValues(at);
+function fromEngine(value: DuckDBValue): unknown {
+  return value instanceof DuckDBBlobValue ? value.bytes : value;
 }
 
 function toEngine(value: unknown): DuckDBValue {
@@ -52,16 +60,16 @@ function limiter({ timeLimit }: HostFunction): (work: () => void) => void {
 export async function scalarFunction(fn: HostFunction): Promise<DuckDBScalarFunction> {
   const run = 'run' in fn ? fn.run : await fn.load();
   const inTime = limiter(fn);
-  return driver.DuckDBScalarFunction.create({
+  return DuckDBScalarFunction.create({
     name: hostFunctionName(fn),
     parameterTypes: fn.takes.map(engineType),
     returnType: engineType(fn.gives),
     specialHandling: true,
     mainFunction: (_, input, output) => {
-      const columns = fn.takes.map((type, at) => valuesOf(input, at, type));
+      const columns = input.getColumns();
       inTime(() => {
         for (let row = 0, count = input.rowCount; row < count; row++) {
-          const args = columns.map((values) => values[row]);
+          const args = columns.map((values) => fromEngine(values[row] as DuckDBValue));
           output.setItem(row, args.includes(null) ? null : toEngine(run(...(args as never[]))));
         }
       });

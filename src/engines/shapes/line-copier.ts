@@ -68,7 +68,7 @@ export class LineCopier {
     const areReady = lines.itemIndent === undefined && lines.lineEnd === file.rowEnd;
     const slotStart = BLOCK_ROOM + this.slot * SLOT_BYTES;
     let [filled, rows] = [slotStart, 0];
-    for (let to = 0; to < count; ) {
+    for (let to = 0; to < count;) {
       const from = chosen ? chosen.next(true, first + to, first + count) - first : 0;
       to = chosen ? chosen.next(false, first + from, first + count) - first : count;
       rows += to - from;

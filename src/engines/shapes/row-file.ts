@@ -29,7 +29,7 @@ export class RowFile {
     this.rows += rows;
     // Writes at the same time would only wait for the file's lock.
     this.written = this.written.then(async () => {
-      for (let done = 0; done < bytes.length; )
+      for (let done = 0; done < bytes.length;)
         done += (await this.handle.write(bytes, done, bytes.length - done, place + done)).bytesWritten;
     });
     return this.written;

@@ -37,7 +37,7 @@ async function append(
   signal: AbortSignal | undefined,
 ): Promise<void> {
   const block = Buffer.allocUnsafe(Math.min(BLOCK_BYTES, end - start));
-  for (let at = start; at < end; ) {
+  for (let at = start; at < end;) {
     signal?.throwIfAborted();
     const { bytesRead } = await from.read(block, 0, Math.min(block.length, end - at), at);
     if (bytesRead === 0) throw new Error('a part was cut short while it was read');

@@ -115,17 +115,10 @@ export const dateWords = oncePerLocale(ENGLISH, (locale): DateWords => {
   };
 });
 
-interface WithWeekInfo {
-  readonly weekInfo?: { firstDay: number };
-  getWeekInfo?(): { firstDay: number };
-}
-
 export const weekRule = oncePerLocale<WeekRule>({ firstDay: 7, leastDays: 1 }, (locale) => {
   const full = locale.maximize();
-  // Node 20 has the property, and later versions the method.
-  const info = (full as WithWeekInfo).getWeekInfo?.() ?? (full as WithWeekInfo).weekInfo;
   return {
-    firstDay: info?.firstDay ?? 1,
+    firstDay: full.getWeekInfo().firstDay,
     leastDays: FOUR_DAY_REGIONS.split(' ').includes(full.region ?? '') ? 4 : 1,
   };
 });

@@ -8,6 +8,10 @@ import { dateWords, ENGLISH } from './locales.ts';
 /** A piece of the engine's pattern, and the most characters that it reads. */
 type Specifier = readonly [spelling: string, width: number];
 
+/** A template for what `try_strptime` gave. Under any pattern, it reads `epoch` and `infinity`, and `24` as a year. */
+export const IS_TRUSTED_MOMENT =
+  "$0 > '1900-01-01' AND $0 <= '9999-12-31 23:59:59.999999' AND $0 <> '1970-01-01'";
+
 const DIGITS: Readonly<Record<string, Specifier>> = {
   y: ['%Y', 4],
   M: ['%m', 2],
@@ -73,8 +77,7 @@ export function quickClock(
     return undefined;
   const spellings = specifiers.map(([spelling]) => spelling);
   const width = specifiers.reduce((sum, [, most]) => sum + most, 0);
-  // The engine reads `epoch` and `infinity` as the start of 1900.
-  const trusted = ["$0 > '1900-01-01'"];
+  const trusted = [IS_TRUSTED_MOMENT];
   if (spellings.includes('%y')) trusted.push(`year($0) - ${centuryStart(reading)} BETWEEN 1 AND 99`);
   const touches = tokens.some((token, at) => isDigits(token) && isDigits(tokens[at + 1]));
   // It would also take too few digits, and make something else of them.

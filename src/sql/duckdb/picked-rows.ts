@@ -37,7 +37,8 @@ export function pickedRows(node: RelationOf<'pick'>, table: string, name: string
     const middle = (from + to) >> 1;
     return `CASE WHEN rowid < ${middle} * ${length} THEN ${bitAmong(from, middle)} ELSE ${bitAmong(middle, to)} END`;
   };
-  const bitmaps = `SELECT picked // ${length} AS slice, bitstring_agg(picked % ${length}, 0, ${length}) AS bits FROM (${pickedIds(node, table)}) GROUP BY 1`;
+  // Without keys, no rows still give one id, which is null.
+  const bitmaps = `SELECT picked // ${length} AS slice, bitstring_agg(picked % ${length}, 0, ${length}) AS bits FROM (${pickedIds(node, table)}) WHERE picked IS NOT NULL GROUP BY 1`;
   return {
     sizing: `SET VARIABLE ${name}_length = (SELECT count(*) // ${slices} + 1 FROM ${table})`,
     picking: `SET VARIABLE ${name} = (SELECT map_from_entries(list((slice, bits))) FROM (${bitmaps}))`,

@@ -17,8 +17,6 @@ export function s3Client(address: Address): S3Client {
   const [accessKeyId = '', secretAccessKey = '', sessionToken] = settings.has('accesskeyid')
     ? ['accesskeyid', 'secretaccesskey', 'sessiontoken'].map((name) => settings.get(name))
     : [env.AWS_ACCESS_KEY_ID, env.AWS_SECRET_ACCESS_KEY, env.AWS_SESSION_TOKEN];
-  // Otherwise the client prints a notice about Node's future versions in the middle of a run.
-  env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   return new S3Client({
     region: settings.get('region') ?? env.AWS_REGION ?? 'us-east-1',
     endpoint,

@@ -40,7 +40,7 @@ export function textsOf(
   to = cells.length,
 ): Expr[] {
   const texts: Expr[] = [];
-  for (let at = from; at < to; ) {
+  for (let at = from; at < to;) {
     const run = runs.find((each) => each.from === at);
     texts.push(run?.text ?? cellText(cells[at] as Expr, style));
     at = run?.to ?? at + 1;

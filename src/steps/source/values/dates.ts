@@ -4,6 +4,7 @@ import type { Expr } from '../../../expressions/expr.ts';
 import { withCaptures } from '../../../expressions/formats/captures.ts';
 import { dateTokens, likelySlip } from '../../../expressions/formats/date-pattern.ts';
 import { parseDate } from '../../../expressions/formats/parse-date.ts';
+import { IS_TRUSTED_MOMENT } from '../../../expressions/formats/quick-clock.ts';
 import { lessMinutes, OFFSET_TEXT, offsetMinutes } from '../../../expressions/formats/zones.ts';
 import { coalesce } from '../../../expressions/logic.ts';
 import { LONG, STRING, TIMESTAMP, type Type } from '../../../expressions/types.ts';
@@ -81,7 +82,7 @@ function commonMoment(value: Expr, order: Order): Expr {
   const patterns = patternList(['', ' %H:%M:%S', ' %H:%M'].flatMap((time) => days.map((day) => day + time)));
   return sql(
     TIMESTAMP,
-    "CASE WHEN $0 > '1900-01-01' THEN $0 END",
+    `CASE WHEN ${IS_TRUSTED_MOMENT} THEN $0 END`,
     sql(TIMESTAMP, `try_strptime($0, ${patterns})`, value),
   );
 }
