@@ -133,7 +133,9 @@ async function copySource(
 ): Promise<boolean> {
   const { root } = definition.catalog;
   const key = keyOf(source);
-  await setTimeout(Math.min(2000, key.reliableFrom - Date.now()), undefined, { signal: options.signal });
+  await setTimeout(Math.min(2000, Math.max(0, key.reliableFrom - Date.now())), undefined, {
+    signal: options.signal,
+  });
   const draft = startCopy(root);
   try {
     const description = await writeRows(definition, source.step, draft.rowsFile, options);
