@@ -40,7 +40,7 @@ export default defineConfig({
           globalSetup: 'test/spark/global-setup.ts',
           setupFiles: 'test/spark/skip-gaps.ts',
           // These try DuckDB's own forms, or sizes that would take minutes.
-          exclude: ['**/{formats,conversion-types,order-at-scale}.test.ts'],
+          exclude: ['**/{formats,conversion-types,order-at-scale,range-join}.test.ts'],
           include: [
             'test/spark/*.test.ts',
             'test/{functions,steps}/*.test.ts',

@@ -70,6 +70,17 @@ const FEATURES: readonly Feature[] = [
     sql: `CREATE TABLE t AS FROM 'orders.parquet'; ${forSinks((at) => `COPY (FROM t WHERE product_id % ${SINKS} = ${at}) TO 'plain' (FORMAT csv);`)}`,
   },
   {
+    name: 'CSV: join on a range, to 1/10 of its rows',
+    action: 'run',
+    script: `source(output(order_id as integer), path: 'orders.csv') ~> Orders
+      source(output(order_id as integer), path: 'orders.csv') ~> Again
+      Again filter(order_id % 10 == 0) ~> Tenth
+      Tenth select(mapColumn(start = order_id)) ~> Bands
+      Orders, Bands join(order_id >= start && order_id <= start + 9) ~> Result\n${TO_PARQUET}`,
+    sql: `COPY (FROM 'orders.csv' JOIN (SELECT order_id AS start FROM 'orders.csv' WHERE order_id % 10 = 0)
+      ON order_id >= start AND order_id <= start + 9) TO 'plain' (FORMAT parquet)`,
+  },
+  {
     name: 'Profile of a join',
     action: 'profile',
     script: JOIN,

@@ -74,7 +74,7 @@ export class QueryPrinter {
   readonly reused: Relation[] = [];
   readonly parts: SqlPart[] = [];
   private readonly dialect: Dialect;
-  private readonly ready: ReadonlyMap<Relation, string>;
+  protected readonly ready: ReadonlyMap<Relation, string>;
   private readonly names = new Map<Relation, string>();
 
   /** `ready` has a SELECT for each node that an earlier statement has prepared. */
@@ -108,9 +108,13 @@ export class QueryPrinter {
     return this.names.get(node);
   }
 
+  protected joinSide(side: Relation): string {
+    return this.names.get(side) as string;
+  }
+
   protected select(node: Relation): string {
     const print = (expr: Expr): string => this.expressions.print(expr);
-    const [input, other] = node.inputs.map((each) => this.names.get(each));
+    const [input] = node.inputs.map((each) => this.names.get(each));
     const from = (values: readonly (readonly [Column, string])[] = []): string =>
       `${selectList(node, values)} FROM ${input}`;
     switch (node.kind) {
@@ -125,8 +129,10 @@ export class QueryPrinter {
         return from(node.computed.map(({ column, value }) => [column, print(value)]));
       case 'filter':
         return `${from()} WHERE ${print(node.condition)}`;
-      case 'join':
-        return `${from()} ${JOINS[node.type]} ${other}${other === input ? ' AS again' : ''} ON ${print(node.condition)}`;
+      case 'join': {
+        const [left, right] = node.inputs.map((side) => this.joinSide(side));
+        return `${selectList(node)} FROM ${left} ${JOINS[node.type]} ${right}${right === left ? ' AS again' : ''} ON ${print(node.condition)}`;
+      }
       case 'union':
         return node.inputs
           .map(

@@ -3,9 +3,9 @@ import type { Output } from '../../plan/output.ts';
 import type { Relation, RelationOf } from '../../plan/relation.ts';
 import { inputsFirst } from '../../plan/traverse.ts';
 import { columnName, plainName } from '../print-expr.ts';
-import { QueryPrinter, type SqlPart, selectList } from '../print-query.ts';
-import { duckdb } from './dialect.ts';
+import { type QueryPrinter, type SqlPart, selectList } from '../print-query.ts';
 import { pickedRows } from './picked-rows.ts';
+import { DuckDbPrinter } from './printer.ts';
 import { ROW_NUMBER, withFilePositions, withRowNumbers } from './row-numbers.ts';
 import { readsRowIds, storedNodes } from './stored-nodes.ts';
 import { printWrite } from './writes.ts';
@@ -75,7 +75,7 @@ class StatementList {
 
   private readByRowId(node: RelationOf<'position'> | RelationOf<'pick'>): void {
     const [input] = node.inputs;
-    const printer = new QueryPrinter(duckdb, new Map());
+    const printer = new DuckDbPrinter();
     const rows = this.withRowIds.get(input) ?? numberedFile(input, printer);
     const value = node.kind === 'pick' ? this.addPicking(node, rows, printer) : 'rowid';
     const select = selectList(node, [[node.column, value]]);
@@ -107,7 +107,7 @@ class StatementList {
     columns: Output['columns'] | undefined,
     finish: (query: string) => Pick<Statement, 'sql' | 'step' | 'output'>,
   ): void {
-    const printer = new QueryPrinter(duckdb, this.ready);
+    const printer = new DuckDbPrinter(this.ready);
     const query = printer.print(root, columns);
     const { nodes, reused, parts, expressions } = printer;
     const bytes = [...nodes.filter(({ kind }) => kind === 'scan'), ...reused].reduce(
