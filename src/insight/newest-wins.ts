@@ -9,9 +9,9 @@ export function supersede(
   signal: AbortSignal | undefined,
 ): AbortSignal | undefined {
   if (session === undefined) return signal;
-  const lanes = latest.get(session) ?? new Map<string, AbortController>();
+  const lanes = latest.getOrInsert(session, new Map());
   const controller = new AbortController();
   lanes.get(lane)?.abort();
-  latest.set(session, lanes.set(lane, controller));
+  lanes.set(lane, controller);
   return signal === undefined ? controller.signal : AbortSignal.any([signal, controller.signal]);
 }

@@ -46,9 +46,7 @@ export class Engines {
       : undefined;
     const { openSpark } = await import('../engines/spark/spark-engine.ts');
     const key = JSON.stringify(settings ?? {});
-    const engine = this.opened.get(key) ?? openSpark(this.local, settings, this.scratch);
-    this.opened.set(key, engine);
-    return engine;
+    return this.opened.getOrInsertComputed(key, () => openSpark(this.local, settings, this.scratch));
   }
 
   close(): void {

@@ -10,9 +10,7 @@ export class HiddenValues {
 
   hide(json: string): string {
     return withSecrets(json, (secret) => {
-      const mark = this.standIns.get(secret) ?? `***${randomBytes(4).toString('hex')}`;
-      this.standIns.set(secret, mark);
-      return mark;
+      return this.standIns.getOrInsertComputed(secret, () => `***${randomBytes(4).toString('hex')}`);
     });
   }
 

@@ -132,9 +132,7 @@ export class ExprPrinter {
   }
 
   private nameOf(variable: Variable): string {
-    const name = this.variables.get(variable) ?? `v${++this.variableCount}`;
-    this.variables.set(variable, name);
-    return name;
+    return this.variables.getOrInsertComputed(variable, () => `v${++this.variableCount}`);
   }
 
   private literal(value: ExprOf<'literal'>['value'], type: Type): string {

@@ -69,8 +69,7 @@ export class StagingArea {
   /** A new name, from which a file can be renamed into `folder`. */
   pathFor(folder: string): string {
     const home = nearestExisting(folder);
-    const staging = this.byHome.get(home) ?? stagingFolderIn(home);
-    this.byHome.set(home, staging);
+    const staging = this.byHome.getOrInsertComputed(home, () => stagingFolderIn(home));
     return this.beside(join(staging.path, 'any'));
   }
 

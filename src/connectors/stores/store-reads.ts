@@ -98,8 +98,9 @@ export class StoreReads {
   async describe(request: SourceRequest, context: ReadContext): Promise<SourceFacts> {
     if (request.rows === undefined) return this.mirrors.describe(request, context);
     const key = JSON.stringify(request);
-    const opening = this.opened.get(key) ?? this.inTurn(() => this.open(request, context));
-    this.opened.set(key, opening);
+    const opening = this.opened.getOrInsertComputed(key, () =>
+      this.inTurn(() => this.open(request, context)),
+    );
     const rows = await opening;
     if ('describe' in rows) return rows.describe(context);
     if (!this.tables.some((table) => table.rows === rows)) this.tables.push({ rows, copies: [] });

@@ -79,8 +79,7 @@ export class LineMatcher {
     const classes = new Map<string, { readonly index: number; readonly next: number[] }>();
     for (const [character, next] of successors(fields, delimiter, lineEnd)) {
       const key = next.join();
-      const found = classes.get(key) ?? { index: classes.size, next };
-      classes.set(key, found);
+      const found = classes.getOrInsertComputed(key, () => ({ index: classes.size, next }));
       if (character !== '') this.classOf[character.charCodeAt(0)] = found.index;
     }
     this.byClass = [...classes.values()].map(({ next }) => next);

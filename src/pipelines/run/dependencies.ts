@@ -28,9 +28,7 @@ export async function whenReady(
   };
   const ended = (name: string): Promise<Result> => {
     const key = name.toLowerCase();
-    const result = started.get(key) ?? start(byKey.get(key) as Activity);
-    started.set(key, result);
-    return result;
+    return started.getOrInsertComputed(key, () => start(byKey.get(key) as Activity));
   };
   await Promise.all(activities.map(({ name }) => ended(name)));
 }

@@ -25,7 +25,7 @@ export class EarlierWork {
       if (hasSucceeded || (HOLDS_OTHERS.test(activity.type) && activity.status !== 'Skipped'))
         this.times.set(activity.path, new Date(activity.startedAt));
       if (hasSucceeded && activity.effect !== undefined)
-        this.changes.set(activity.effect, [...(this.changes.get(activity.effect) ?? []), activity]);
+        this.changes.getOrInsert(activity.effect, []).push(activity);
     }
   }
 

@@ -140,8 +140,7 @@ export class Scheduler {
     for (const [name, startedAt] of Object.entries(version.started)) {
       try {
         const trigger = entryNamed(factory.project.triggers, name, 'trigger').open();
-        const arrivals = this.arrivals.get(name) ?? new Arrivals();
-        this.arrivals.set(name, arrivals);
+        const arrivals = this.arrivals.getOrInsertComputed(name, () => new Arrivals());
         const earlier = state.triggers[name];
         const { occasions, progress, waiting } = await dueOccasions(trigger, {
           home: options.home,

@@ -57,9 +57,7 @@ function seesInputOrder(node: Relation): boolean {
 export function prune(outputs: readonly Output[]): Output[] {
   const demands = new Map<Relation, Demand>();
   const demandOn = (node: Relation): Demand => {
-    const demand = demands.get(node) ?? { ids: new Set(), order: false };
-    demands.set(node, demand);
-    return demand;
+    return demands.getOrInsertComputed(node, () => ({ ids: new Set(), order: false }));
   };
   for (const { input, columns } of outputs) {
     demandOn(input).order = true;

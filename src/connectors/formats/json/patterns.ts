@@ -105,8 +105,7 @@ function branches(choices: readonly (readonly string[])[], depth = 0): string {
   if (choices.length === 1) return first.slice(depth).join('');
   let shared = depth;
   while (choices.every((choice) => choice[shared] === first[shared])) shared++;
-  const groups = new Map<string | undefined, (readonly string[])[]>();
-  for (const choice of choices) groups.set(choice[shared], [...(groups.get(choice[shared]) ?? []), choice]);
+  const groups = Map.groupBy(choices, (choice) => choice[shared]);
   const rests = [...groups.values()].map((group) => branches(group, shared));
   return `${first.slice(depth, shared).join('')}(?:${rests.join('|')})`;
 }

@@ -81,8 +81,7 @@ async function holds(
     };
     const lining = liningOf(file, form, longest);
     const key = JSON.stringify([form, lining]);
-    const known = expressions.get(key) ?? expressionsFor(pattern, form, lining);
-    expressions.set(key, known);
+    const known = expressions.getOrInsertComputed(key, () => expressionsFor(pattern, form, lining));
     const odd = oddDocuments({ path: file.path, form, longest, lining, onEnd }, known, signal);
     for await (const document of odd) {
       shape.addDocument(document);

@@ -57,13 +57,12 @@ export async function openFile(
   const path = realPath(stated);
   while (access === 'write' && open.get(path)?.access === 'read')
     await new Promise<void>((resolve) => open.get(path)?.waiting.push(resolve));
-  const file = open.get(path) ?? {
+  const file = open.getOrInsertComputed(path, () => ({
     instance: attach(path, access, confinedTo),
     access,
     waiting: [],
     users: 0,
-  };
-  open.set(path, file);
+  }));
   file.users++;
   const leave = (instance?: DuckDBInstance): void => {
     if (--file.users > 0) return;

@@ -125,13 +125,11 @@ export class Mirror {
   /** Obtains the files that a source selects, once however often it is asked. */
   protected select(remote: SourceRequest, context: ReadContext): Promise<SourceFile[]> {
     const key = JSON.stringify(remote);
-    const selection =
-      this.selections.get(key) ??
+    return this.selections.getOrInsertComputed(key, () =>
       this.session().then((session) =>
         selectFiles(this.here(remote), context, remoteTree(this, session, remote), remote),
-      );
-    this.selections.set(key, selection);
-    return selection;
+      ),
+    );
   }
 
   private here(remote: SourceRequest): SourceRequest {

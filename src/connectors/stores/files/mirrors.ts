@@ -36,16 +36,16 @@ export class Mirrors {
       ? (await import('./shared-mirror.ts')).SharedMirror
       : (await import('./mirror.ts')).Mirror;
     const key = JSON.stringify([store.url(), store.headers?.(), sparkPath]);
-    const mirror =
-      this.byUrl.get(key) ??
-      new Kind(
-        store,
-        realpathSync.native(mkdtempSync(join(this.scratch, 'store-'))),
-        this.signal,
-        this.downloads,
-      );
-    this.byUrl.set(key, mirror);
-    return mirror;
+    return this.byUrl.getOrInsertComputed(
+      key,
+      () =>
+        new Kind(
+          store,
+          realpathSync.native(mkdtempSync(join(this.scratch, 'store-'))),
+          this.signal,
+          this.downloads,
+        ),
+    );
   }
 
   async describe(request: SourceRequest, context: ReadContext): Promise<SourceFacts> {

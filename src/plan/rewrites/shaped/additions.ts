@@ -94,15 +94,13 @@ export class Additions {
   }
 
   private of(node: Relation): Added {
-    const added = this.byNode.get(node) ?? {
+    return this.byNode.getOrInsertComputed(node, () => ({
       passed: new Set(),
       fields: [],
       merged: [],
       sides: [[], []],
       above: [],
       made: new Map(),
-    };
-    this.byNode.set(node, added);
-    return added;
+    }));
   }
 }

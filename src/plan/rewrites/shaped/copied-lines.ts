@@ -80,8 +80,7 @@ export function withCopiedLines(plan: readonly Output[], { shapeOf, newColumn }:
     const number = additions.position(all);
     for (const node of above) additions.pass(node, number);
     const total = [{ column: newColumn('lines', LONG), value: countRows() }];
-    const count = counts.get(all) ?? ask(step, aggregate(all, [], total));
-    counts.set(all, count);
+    const count = counts.getOrInsertComputed(all, () => ask(step, aggregate(all, [], total)));
     return { count, bitmaps: ask(step, bitmapsOf(above[0] as Relation, number, newColumn)) };
   };
   const tasks = plan.map((output): EngineTask | LineCopy => {

@@ -63,12 +63,9 @@ export class RunFinder {
 
   /** The node hands on each run's text. */
   runsIn(node: Relation, cells: Cells): Run[] {
-    const known = this.found.get(node) ?? new Map<string, Run[]>();
-    this.found.set(node, known);
+    const known = this.found.getOrInsertComputed(node, () => new Map<string, Run[]>());
     const key = cells.map((cell) => (cell?.kind === 'column' ? cell.id : cell && exprKey(cell))).join();
-    const runs = known.get(key) ?? (cells.some(Boolean) ? this.find(node, cells) : []);
-    known.set(key, runs);
-    return runs;
+    return known.getOrInsertComputed(key, () => (cells.some(Boolean) ? this.find(node, cells) : []));
   }
 
   private find(node: Relation, cells: Cells): Run[] {
