@@ -90,7 +90,7 @@ test('the current time is the clock of the run', async () => {
   expect(Math.abs(Date.now() - now)).toBeLessThan(60_000);
 });
 
-test.each(['Mars/Olympus', '', '+25:00'])('refuses the zone "%s"', async (zone) => {
+test.each(['Mars/Olympus', '', '+19:00', '+25:00', '\u221205:00'])('refuses the zone "%s"', async (zone) => {
   await expect(value(`currentDate('${zone}')`)).rejects.toThrow('there is no time zone');
 });
 

@@ -51,6 +51,8 @@ function lookUp(name: string): Zone | undefined {
     const minutes = /\d:?\d\d/.test(name) ? Math.floor(digits / 100) * 60 + (digits % 100) : digits * 60;
     return name.includes('-') ? -minutes : minutes;
   }
+  // Intl would take offsets that Java and the engine do not.
+  if (!/^[a-z]/i.test(name)) return undefined;
   try {
     return (
       SHORT_IDS[name.toUpperCase()] ??

@@ -41,11 +41,12 @@ function withEntities(names: Readonly<Record<string, string>>): Template {
   return byPieces('$0', '[\\w ]+|.', `coalesce(${entities}[piece], piece)`);
 }
 
-function withoutEntities(names: Readonly<Record<string, string>>): Template {
+function withoutEntities(names: Readonly<Record<string, string>>, isHtml: boolean): Template {
   const characters = textMap(Object.entries(names).map(([name, character]) => [`&${name};`, character]));
   const digits = "translate(piece, '&#xX;', '')";
   const code = `TRY_CAST(if(piece RLIKE '[xX]', conv(${digits}, 16, 10), ${digits}) AS INT)`;
-  const character = `CASE WHEN code BETWEEN 128 AND 159 THEN substring(${string(WINDOWS_SIGNS)}, code - 127, 1) WHEN code BETWEEN 1 AND 55295 OR code BETWEEN 57344 AND 1114111 THEN decode(unhex('0000FEFF' || lpad(hex(code), 8, '0')), 'UTF-32') ELSE '\uFFFD' END`;
+  const signs = `WHEN code BETWEEN 128 AND 159 THEN substring(${string(WINDOWS_SIGNS)}, code - 127, 1)`;
+  const character = `CASE ${isHtml ? signs : ''} WHEN code BETWEEN 1 AND 55295 OR code BETWEEN 57344 AND 1114111 THEN decode(unhex('0000FEFF' || lpad(hex(code), 8, '0')), 'UTF-32') ELSE '\uFFFD' END`;
   return byPieces(
     '$0',
     String.raw`&#?\w+;|&|[^&]+`,
@@ -62,11 +63,11 @@ export const ESCAPE_FORMS: Readonly<Record<string, () => Template>> = {
     ]),
   ),
   escape_xml: () => withEntities(XML_NAMES),
-  unescape_xml: () => withoutEntities(XML_NAMES),
+  unescape_xml: () => withoutEntities(XML_NAMES, false),
   escape_html: () =>
     withEntities({
       ...MARKUP,
       ...Object.fromEntries(LATIN_NAMES.map((name, at) => [name, String.fromCharCode(0xa0 + at)])),
     }),
-  unescape_html: () => withoutEntities(characterEntities),
+  unescape_html: () => withoutEntities(characterEntities, true),
 };
