@@ -34,6 +34,12 @@ const calls = (path: string, kept: string, value: string) => `source(path: '${pa
   F derive(r = regexReplace(${value}, '(?<=a)b', '-'), c = crc32(${value}), h = sha2(384, ${value})) ~> D
   D select(mapColumn(r, c, h)) ~> S`;
 
+test.each(['', 'a text of more than twelve bytes'])('a column of only %j keeps its nulls', async (text) => {
+  const values = [text, null, text, text];
+  const files = { 'in.jsonl': values.map((s) => JSON.stringify({ s })).join('\n') };
+  expect(await rows(calls('in.jsonl', 'true()', 's'), files)).toEqual(values.map(expected));
+});
+
 test('a function in JavaScript gets each text whole, wherever the engine keeps it', async () => {
   const { path } = await run("source(path: 'in.jsonl') ~> In\nIn sink(path: 'o.parquet') ~> Out", FILES);
   for (const file of ['in.jsonl', path('o.parquet')]) {

@@ -6,6 +6,7 @@ import {
   blobValue,
   DOUBLE,
   DuckDBBlobValue,
+  type DuckDBDataChunk,
   DuckDBScalarFunction,
   type DuckDBType,
   type DuckDBValue,
@@ -14,10 +15,12 @@ import {
   listValue,
   VARCHAR,
 } from '@duckdb/node-api';
+import bindings from '@duckdb/node-bindings';
 import type { HostFunction } from '../../expressions/expr.ts';
 import type { Type } from '../../expressions/types.ts';
 import { hostFunctionName } from '../../sql/print-expr.ts';
 
+const SLOT_BYTES = 16;
 const TYPES: Partial<Record<Type['kind'], DuckDBType>> = {
   string: VARCHAR,
   boolean: BOOLEAN,
@@ -33,8 +36,19 @@ function engineType(type: Type): DuckDBType {
   return found;
 }
 
-function fromEngine(value: DuckDBValue): unknown {
-  return value instanceof DuckDBBlobValue ? value.bytes : value;
+/** Whether no row is null, and each has the same text or the address of the same. */
+function isOneText({ rowCount, chunk }: DuckDBDataChunk, at: number): boolean {
+  const vector = bindings.data_chunk_get_vector(chunk, at);
+  if (bindings.vector_get_validity(vector, Math.ceil(rowCount / 64) * 8)) return false;
+  const slots = bindings.vector_get_data(vector, rowCount * SLOT_BYTES);
+  return Buffer.compare(slots.subarray(SLOT_BYTES), slots.subarray(0, -SLOT_BYTES)) === 0;
+}
+
+/** The driver copies each text out of the engine, which costs more than most functions do. A constant is read once. */
+function valuesOf(input: DuckDBDataChunk, at: number, { kind }: Type): readonly unknown[] {
+  const vector = input.getColumnVector(at);
+  if (kind === 'string' && isOneText(input, at)) return Array(input.rowCount).fill(vector.getItem(0));
+  return vector.toArray().map((value) => (value instanceof DuckDBBlobValue ? value.bytes : value));
 }
 
 function toEngine(value: unknown): DuckDBValue {
@@ -66,10 +80,10 @@ export async function scalarFunction(fn: HostFunction): Promise<DuckDBScalarFunc
     returnType: engineType(fn.gives),
     specialHandling: true,
     mainFunction: (_, input, output) => {
-      const columns = input.getColumns();
+      const columns = fn.takes.map((type, at) => valuesOf(input, at, type));
       inTime(() => {
         for (let row = 0, count = input.rowCount; row < count; row++) {
-          const args = columns.map((values) => fromEngine(values[row] as DuckDBValue));
+          const args = columns.map((values) => values[row]);
           output.setItem(row, args.includes(null) ? null : toEngine(run(...(args as never[]))));
         }
       });
