@@ -21,7 +21,7 @@ const BUNDLED = [
   // Every run loads these, which takes longer from their own files.
   ...['@duckdb/node-api', '@exodus/bytes', 'commander', 'fastest-levenshtein'],
   // `require` would mistake their default exports.
-  ...['p-limit', 'string-width', 'write-excel-file'],
+  ...['p-limit', 'string-width'],
   // `require` would give each of its entry points its own class of error.
   'csv-parse',
 ];

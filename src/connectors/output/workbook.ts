@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { getHeapStatistics } from 'node:v8';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
-import writeExcelFile, { type Cell } from 'write-excel-file/node';
+import type { Cell } from 'write-excel-file/node';
 import type { Rows } from '../../engines/engine.ts';
 import { WeirError } from '../../errors.ts';
 import type { Value } from '../../expressions/expr.ts';
@@ -123,6 +123,7 @@ export async function writeWorkbook(path: string, sheets: readonly Sheet[]): Pro
     data: cellsOf(sheet),
     columns: widthsOf(sheet),
   }));
+  const { default: writeExcelFile } = await import('write-excel-file/node');
   await writeFile(path, escapedOnce(await writeExcelFile(book).toBuffer()));
 }
 
