@@ -9,9 +9,9 @@ export class HiddenValues {
   private readonly standIns = new Map<string, string>();
 
   hide(json: string): string {
-    return withSecrets(json, (secret) => {
-      return this.standIns.getOrInsertComputed(secret, () => `***${randomBytes(4).toString('hex')}`);
-    });
+    return withSecrets(json, (secret) =>
+      this.standIns.getOrInsertComputed(secret, () => `***${randomBytes(4).toString('hex')}`),
+    );
   }
 
   restore(json: string): string {

@@ -109,7 +109,7 @@ export class QueryPrinter {
   }
 
   protected joinSide(side: Relation): string {
-    return this.names.get(side) as string;
+    return this.nameOf(side) as string;
   }
 
   protected select(node: Relation): string {

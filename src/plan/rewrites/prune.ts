@@ -56,9 +56,8 @@ function seesInputOrder(node: Relation): boolean {
 /** Drops the columns that no output uses, and the sorts and orders that no output can see. */
 export function prune(outputs: readonly Output[]): Output[] {
   const demands = new Map<Relation, Demand>();
-  const demandOn = (node: Relation): Demand => {
-    return demands.getOrInsertComputed(node, () => ({ ids: new Set(), order: false }));
-  };
+  const demandOn = (node: Relation): Demand =>
+    demands.getOrInsertComputed(node, () => ({ ids: new Set(), order: false }));
   for (const { input, columns } of outputs) {
     demandOn(input).order = true;
     for (const { column } of columns) demandOn(input).ids.add(column.id);
